@@ -1,0 +1,56 @@
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(HAARDETECT_STOCK_CASCADES haarcascades/haarcascade_eye.xml
+  PATHS /usr/share/opencv4 /usr/local/share/opencv4 NO_CMAKE_FIND_ROOT_PATH REQUIRED
+  DOC "The folder that holds OpenCV's haarcascades/ and lbpcascades/ (Debian: opencv-data)")
+
+add_library(haar_loader STATIC flatten.cpp load.cpp quick.cpp xml.cpp)
+target_link_libraries(haar_loader PUBLIC haar_settings PRIVATE pugixml::pugixml ZLIB::ZLIB)
+
+add_executable(embed_cascades embed_cascades.cpp)
+target_link_libraries(embed_cascades PRIVATE haar_loader)
+
+# haarcascade_eye.xml becomes `eye`, and lbpcascade_frontalface.xml `lbp_frontalface`.
+file(GLOB stock_files "${HAARDETECT_STOCK_CASCADES}/haarcascades/*.xml"
+                      "${HAARDETECT_STOCK_CASCADES}/lbpcascades/*.xml")
+foreach(file IN LISTS stock_files)
+  cmake_path(GET file STEM name)
+  string(REGEX REPLACE "^haarcascade_" "" name ${name})
+  string(REGEX REPLACE "^lbpcascade_" "lbp_" name ${name})
+  list(APPEND names ${name})
+  set(file_of_${name} ${file})
+endforeach()
+list(SORT names)
+foreach(name IN LISTS names)
+  list(APPEND names_and_files ${name} ${file_of_${name}})
+endforeach()
+
+add_custom_command(OUTPUT builtin_tables.cpp
+  COMMAND embed_cascades builtins builtin_tables.cpp ${names_and_files}
+  DEPENDS embed_cascades ${stock_files} VERBATIM)
+add_custom_command(OUTPUT compiled_stages.hpp
+  COMMAND embed_cascades stages compiled_stages.hpp
+    FrontalfaceDefault ${file_of_frontalface_default}
+    FrontalfaceAlt ${file_of_frontalface_alt}
+    FrontalfaceAlt2 ${file_of_frontalface_alt2}
+  DEPENDS embed_cascades ${stock_files} VERBATIM)
+
+add_library(haar_cascade STATIC builtin.cpp builtin_tables.cpp compiled_stages.hpp)
+target_include_directories(haar_cascade SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+target_link_libraries(haar_cascade PUBLIC haar_loader)
+
+# Each stock file opens with its authors and licence, which must travel with the built-in tables.
+set(notices "The cascades built into haardetect come from OpenCV (https://opencv.org). Their notices follow.\n")
+foreach(name IN LISTS names)
+  file(READ ${file_of_${name}} start LIMIT 16384)
+  string(FIND "${start}" "<opencv_storage>" notice_length)
+  string(SUBSTRING "${start}" 0 ${notice_length} notice)
+  string(REGEX REPLACE "<\\?xml[^>]*>|<!--|-->" "" notice "${notice}")
+  string(STRIP "${notice}" notice)
+  if(notice STREQUAL "")
+    set(notice "The file has no notice of its own; OpenCV's licence applies.")
+  endif()
+  string(APPEND notices "\n======== ${name} ========\n\n${notice}\n")
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/CASCADE-NOTICES.txt "${notices}")
+install(FILES ${PROJECT_BINARY_DIR}/CASCADE-NOTICES.txt TYPE DOC)

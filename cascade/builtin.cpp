@@ -1,0 +1,43 @@
+#include "cascade/builtin.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace haar::model {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t best =
+          std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[i], best);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+const Tables* find_builtin(std::string_view name) {
+  const std::span<const Builtin> all = builtins();
+  const auto found = std::ranges::find(all, name, &Builtin::name);
+  return found == all.end() ? nullptr : &found->tables;
+}
+
+std::string_view nearest_builtin_name(std::string_view name) {
+  // People often give the stock file's name.
+  constexpr std::string_view kFilePrefix = "haarcascade_";
+  constexpr std::string_view kFileSuffix = ".xml";
+  if (name.starts_with(kFilePrefix)) name.remove_prefix(kFilePrefix.size());
+  if (name.ends_with(kFileSuffix)) name.remove_suffix(kFileSuffix.size());
+  const auto distance = [&](const Builtin& builtin) { return edit_distance(name, builtin.name); };
+  return std::ranges::min_element(builtins(), {}, distance)->name;
+}
+
+}  // namespace haar::model

@@ -1,0 +1,19 @@
+// From a file or its bytes, plain or gzipped, to tables. Both functions throw LoadError.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "cascade/tables.hpp"
+
+namespace haar::model {
+
+// Before and after gunzip. The largest stock cascade has 2.7 MB.
+inline constexpr std::size_t kMaxCascadeBytes = std::size_t{32} << 20;
+
+[[nodiscard]] std::shared_ptr<const Tables> load_file(const std::filesystem::path& path);
+[[nodiscard]] std::shared_ptr<const Tables> load_bytes(std::string_view bytes);
+
+}  // namespace haar::model

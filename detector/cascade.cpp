@@ -1,0 +1,64 @@
+#include <haardetect/cascade.hpp>
+#include <haardetect/error.hpp>
+#include <system_error>
+#include <utility>
+
+#include "cascade/builtin.hpp"
+#include "cascade/error.hpp"
+#include "cascade/load.hpp"
+
+namespace haar {
+namespace {
+
+std::string builtin_suggestion(std::string_view name) {
+  return "did you mean the built-in '" + std::string(model::nearest_builtin_name(name)) + "'?";
+}
+
+}  // namespace
+
+Cascade::Cascade() : Cascade(builtin(kDefaultCascade)) {}
+
+Cascade::Cascade(std::shared_ptr<const model::Tables> tables) : tables_(std::move(tables)) {}
+
+Cascade Cascade::load(std::string_view name_or_path) {
+  if (model::find_builtin(name_or_path) != nullptr) return builtin(name_or_path);
+  const std::filesystem::path path(name_or_path);
+  if (std::error_code ignored; !path.has_parent_path() && !std::filesystem::exists(path, ignored)) {
+    throw CascadeError("cascade '" + path.string() + "' is neither a file nor a built-in name; " +
+                       builtin_suggestion(name_or_path));
+  }
+  return from_file(path);
+}
+
+Cascade Cascade::builtin(std::string_view name) {
+  const model::Tables* tables = model::find_builtin(name);
+  if (tables == nullptr) {
+    throw CascadeError("no built-in cascade is named '" + std::string(name) + "'; " +
+                       builtin_suggestion(name));
+  }
+  return Cascade({std::shared_ptr<void>(), tables});  // Static tables need no owner.
+}
+
+Cascade Cascade::from_file(const std::filesystem::path& path) try {
+  return Cascade(model::load_file(path));
+} catch (const model::LoadError& error) {
+  throw CascadeError("cannot load cascade '" + path.string() + "': " + error.what());
+}
+
+Cascade Cascade::from_memory(std::string_view bytes) try {
+  return Cascade(model::load_bytes(bytes));
+} catch (const model::LoadError& error) {
+  throw CascadeError(std::string("cannot load the cascade in memory: ") + error.what());
+}
+
+std::vector<std::string> Cascade::builtin_names() {
+  std::vector<std::string> names;
+  for (const model::Builtin& builtin : model::builtins()) names.emplace_back(builtin.name);
+  return names;
+}
+
+Size Cascade::window() const { return {tables_->window_width, tables_->window_height}; }
+
+int Cascade::stage_count() const { return static_cast<int>(tables_->stages.size()); }
+
+}  // namespace haar

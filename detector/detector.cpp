@@ -1,0 +1,90 @@
+#include <haardetect/detector.hpp>
+#include <haardetect/error.hpp>
+#include <utility>
+
+#include "detector/arguments.hpp"
+#include "detector/batch.hpp"
+#include "detector/gpu.hpp"
+#include "detector/request.hpp"
+#include "detector/scanner.hpp"
+
+namespace haar {
+
+class PendingDetections::Job {
+ public:
+  Job(std::shared_ptr<const Scanner> scanner, Request request)
+      : scanner_(std::move(scanner)), request_(std::move(request)) {
+    if (request_.has_windows()) scan_ = scanner_->engine_for(request_.frame()).start(request_.frame());
+  }
+
+  [[nodiscard]] bool ready() const { return !scan_ || scan_->ready(); }
+  [[nodiscard]] std::vector<Detection> finish() {
+    return scan_ ? request_.detections(scan_->finish()) : std::vector<Detection>();
+  }
+
+ private:
+  std::shared_ptr<const Scanner> scanner_;
+  Request request_;
+  std::unique_ptr<Scan> scan_;  // Last, so that it ends before what it reads.
+};
+
+PendingDetections::PendingDetections(std::unique_ptr<Job> job) : job_(std::move(job)) {}
+PendingDetections::PendingDetections(PendingDetections&&) noexcept = default;
+PendingDetections& PendingDetections::operator=(PendingDetections&&) noexcept = default;
+PendingDetections::~PendingDetections() = default;
+
+bool PendingDetections::ready() const { return !job_ || job_->ready(); }
+
+std::vector<Detection> PendingDetections::get() {
+  if (!job_) throw ArgumentError("these pending detections were collected already");
+  return std::exchange(job_, nullptr)->finish();
+}
+
+Detector::Detector(const Cascade& cascade, const Settings& settings)
+    : scanner_(std::make_shared<const Scanner>(cascade, settings)) {}
+
+std::vector<Detection> Detector::detect(const ImageView& image, const Options& options) const {
+  const Request request(image, options, cascade().window());
+  if (!request.has_windows()) return {};
+  return request.detections(scanner_->engine_for(request.frame()).scan(request.frame()));
+}
+
+std::vector<std::vector<Detection>> Detector::detect_batch(std::span<const ImageView> images,
+                                                           const Options& options) const {
+  std::vector<Request> requests;
+  requests.reserve(images.size());
+  for (const ImageView& image : images) requests.emplace_back(image, options, cascade().window());
+  return run_batch(*scanner_, requests);
+}
+
+std::vector<std::vector<Detection>> Detector::detect_batch(const ImageStack& images,
+                                                           const Options& options) const {
+  return detect_batch(checked_slices(images), options);
+}
+
+PendingDetections Detector::submit(const ImageView& image, const Options& options) const {
+  return PendingDetections(
+      std::make_unique<PendingDetections::Job>(scanner_, Request(image, options, cascade().window())));
+}
+
+const Cascade& Detector::cascade() const { return scanner_->cascade(); }
+Backend Detector::backend() const { return scanner_->latest_backend(); }
+int Detector::threads() const { return scanner_->threads().count(); }
+
+PinnedBuffer::PinnedBuffer(std::size_t bytes) : memory_(allocate_pinned(bytes)), size_(bytes) {}
+
+std::string_view to_string(Backend backend) {
+  if (backend == Backend::automatic) return "auto";
+  return backend == Backend::cpu ? "cpu" : "cuda";
+}
+
+Backend parse_backend(std::string_view name) {
+  for (const Backend backend : {Backend::automatic, Backend::cpu, Backend::cuda}) {
+    if (name == to_string(backend)) return backend;
+  }
+  throw ArgumentError("backend '" + std::string(name) + "' is unknown; use auto, cpu or cuda");
+}
+
+std::string_view version() { return HAARDETECT_VERSION; }
+
+}  // namespace haar

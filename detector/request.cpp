@@ -1,0 +1,47 @@
+#include "detector/request.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+
+#include "detector/arguments.hpp"
+#include "detector/group.hpp"
+#include "detector/pyramid.hpp"
+
+namespace haar {
+namespace {
+
+std::int64_t scan_position(const kernels::Hit& hit) {
+  return (std::int64_t{hit.level} * kMaxImageSide + hit.y) * kMaxImageSide + hit.x;
+}
+
+}  // namespace
+
+Request::Request(const ImageView& image, const Options& options, Size window)
+    : options_(options), window_(window), frame_{checked_pixels(image), image.memory, image.stream, {}} {
+  check_options(options);
+  frame_.levels = plan_levels({image.width, image.height}, window, options);
+}
+
+std::vector<Detection> Request::detections(std::vector<kernels::Hit> hits) const {
+  std::ranges::sort(hits, {}, [](const kernels::Hit& hit) { return scan_position(hit); });
+  std::vector<Detection> found;
+  found.reserve(hits.size());
+  for (const kernels::Hit& hit : hits)
+    found.push_back({box_of(hit, frame_.levels[hit.level], window_), 1, hit.score});
+
+  if (options_.min_neighbors > 0) {
+    found = group_hits(found, options_.min_neighbors);
+    if (options_.order == Order::most_neighbors_first) {
+      std::ranges::stable_sort(found, std::greater(), &Detection::neighbors);
+    }
+  }
+  for (Detection& detection : found) {
+    Box& box = detection.box;
+    box.width = std::min(box.width, frame_.pixels.width - box.x);
+    box.height = std::min(box.height, frame_.pixels.height - box.y);
+  }
+  return found;
+}
+
+}  // namespace haar

@@ -1,0 +1,123 @@
+// What a cascade computes on one window, exactly as OpenCV rounds it. Shared by the host and the device.
+//
+// `Tables` is model::Tables, or anything with the same members to index. A `Window` gives
+//   upright(x, y), tilted(x, y)   the integrals, relative to the window's top left corner
+//   norm                          its `contrast_norm`, for Haar features
+// Integrals wrap at 32 bits, which leaves every sum within a window right.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "cascade/tables.hpp"
+#include "kernels/views.hpp"
+
+namespace haar::kernels {
+
+template <class Window>
+HAAR_HOST_DEVICE int upright_sum(const Window& window, const model::Rect& rect) {
+  const auto [x, y, a, b] = rect;
+  return static_cast<int>(window.upright(x, y) - window.upright(x + a, y) - window.upright(x, y + b) +
+                          window.upright(x + a, y + b));
+}
+
+template <class Window>
+HAAR_HOST_DEVICE int tilted_sum(const Window& window, const model::Rect& rect) {
+  const auto [x, y, a, b] = rect;
+  return static_cast<int>(window.tilted(x, y) - window.tilted(x - b, y + b) - window.tilted(x + a, y + a) +
+                          window.tilted(x + a - b, y + a + b));
+}
+
+// Contrast is measured over the window less a border of one pixel.
+HAAR_HOST_DEVICE model::Rect contrast_rect(int window_width, int window_height) {
+  return {1, 1, window_width - 2, window_height - 2};
+}
+
+// The variance of `area` pixels, times the area squared.
+HAAR_HOST_DEVICE std::int64_t spread(int area, int sum, std::uint32_t sum_of_squares) {
+  return std::int64_t{area} * sum_of_squares - std::int64_t{sum} * sum;
+}
+
+HAAR_HOST_DEVICE float contrast_norm(std::int64_t spread) {
+  return static_cast<float>(1 / std::sqrt(static_cast<double>(spread)));
+}
+
+// A flat window has a standard deviation of about 10 or less. It is no hit, and causes no skip.
+inline bool is_flat(int area, std::int64_t spread) {
+  return spread <= 0 || static_cast<double>(area) * contrast_norm(spread) >= 0.1;
+}
+
+// `is_flat` as one comparison: the smallest spread that is not flat.
+inline std::int64_t least_spread(int area) {
+  std::int64_t flat = 0;
+  std::int64_t not_flat = std::int64_t{200} * area * area;
+  while (not_flat - flat > 1) {
+    const std::int64_t middle = (flat + not_flat) / 2;
+    (is_flat(area, middle) ? flat : not_flat) = middle;
+  }
+  return not_flat;
+}
+
+template <class Tables, class Window>
+HAAR_HOST_DEVICE bool haar_goes_left(const Tables& tables, int index, const model::Node& node,
+                                     const Window& window) {
+  const model::Weights weights = tables.weights[index];
+  float feature = 0;
+  for (int i = 0; i < model::kRectsPerNode; ++i) {
+    if (weights.of_rect[i] == 0) continue;
+    const model::Rect rect = tables.rects[index * model::kRectsPerNode + i];
+    const int sum = node.tilted != 0 ? tilted_sum(window, rect) : upright_sum(window, rect);
+    feature += weights.of_rect[i] * static_cast<float>(sum);
+  }
+  return feature * window.norm < node.threshold;
+}
+
+// One bit for each outer cell of a 3x3 grid, set where its sum is at least the centre's: bit 7 is the
+// top left cell, and the rest follow clockwise. `corner(column, row)` reads the grid's 4x4 integral values.
+template <class ReadCorner>
+HAAR_HOST_DEVICE int lbp_code(ReadCorner corner) {
+  const auto cell = [&](int x, int y) {
+    return static_cast<int>(corner(x, y) - corner(x + 1, y) - corner(x, y + 1) + corner(x + 1, y + 1));
+  };
+  const int centre = cell(1, 1);
+  const auto bit = [&](int x, int y, int value) { return cell(x, y) >= centre ? value : 0; };
+  return bit(0, 0, 128) | bit(1, 0, 64) | bit(2, 0, 32) | bit(2, 1, 16) | bit(2, 2, 8) | bit(1, 2, 4) |
+         bit(0, 2, 2) | bit(0, 1, 1);
+}
+
+template <class Tables>
+HAAR_HOST_DEVICE bool lbp_code_goes_left(const Tables& tables, int index, int code) {
+  return (tables.subsets[index * model::kSubsetWordsPerNode + (code >> 5)] >> (code & 31) & 1) != 0;
+}
+
+template <class Tables, class Window>
+HAAR_HOST_DEVICE bool lbp_goes_left(const Tables& tables, int index, const Window& window) {
+  const model::Rect cell = tables.rects[index];
+  const int code = lbp_code(
+      [&](int x, int y) { return window.upright(cell.x + x * cell.width, cell.y + y * cell.height); });
+  return lbp_code_goes_left(tables, index, code);
+}
+
+template <class Tables, class Window>
+HAAR_HOST_DEVICE float tree_leaf(const Tables& tables, int tree, const Window& window) {
+  int index = tables.roots[tree];
+  while (index >= 0) {
+    const model::Node node = tables.nodes[index];
+    const bool goes_left = tables.kind == model::FeatureKind::haar
+                               ? haar_goes_left(tables, index, node, window)
+                               : lbp_goes_left(tables, index, window);
+    index = goes_left ? node.left : node.right;
+  }
+  return tables.leaves[~index];
+}
+
+// The stage rejects the window when this is below its threshold.
+template <class Tables, class Window>
+HAAR_HOST_DEVICE double stage_sum(const Tables& tables, const model::Stage& stage, const Window& window) {
+  double sum = 0;
+  for (int i = 0; i < stage.tree_count; ++i) sum += tree_leaf(tables, stage.first_tree + i, window);
+  return sum;
+}
+
+}  // namespace haar::kernels
