@@ -12,3 +12,8 @@ include(cmake/Settings.cmake)
 add_subdirectory(cascade)
 add_subdirectory(kernels)
 add_subdirectory(detector)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,50 @@
+# What the scripts share: the system packages, and how the project is built. Source it.
+# shellcheck shell=bash disable=SC2034
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${HAARDETECT_BUILD:-$root/build}
+
+# The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
+run_packages=(
+  cmake g++ ninja-build pkg-config
+  libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
+  libcli11-dev libstb-dev libvips-dev nlohmann-json3-dev
+)
+test_packages=(
+  libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales
+)
+ci_packages=(
+  clang-19 clang-format-19 clang-tidy-19 git libclang-rt-19-dev python3-venv shellcheck
+)
+
+# Installs those of the named packages that are missing. All messages go to standard error.
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here, so this assumes the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake --log-level=WARNING -S "$root" -B "$@"
+}
+
+# compile FOLDER [--target TARGET...]
+compile() {
+  cmake --build "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+  ctest --output-on-failure --no-tests=error --parallel "$(nproc)" --test-dir "$@"
+}

@@ -1,0 +1,5 @@
+# Needs neither OpenCV nor the library, so that the kernels' tests cross-compile.
+add_library(haar_test_support STATIC files.cpp images.cpp random_cascade.cpp)
+target_link_libraries(haar_test_support PUBLIC haar_settings)
+set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HAARDETECT_TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\";HAARDETECT_STOCK_CASCADES=\"${HAARDETECT_STOCK_CASCADES}\"")
