@@ -3,3 +3,8 @@ add_library(haar_test_support STATIC files.cpp images.cpp random_cascade.cpp)
 target_link_libraries(haar_test_support PUBLIC haar_settings)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
   "HAARDETECT_TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\";HAARDETECT_STOCK_CASCADES=\"${HAARDETECT_STOCK_CASCADES}\"")
+
+# Every backend of the machine behind one interface.
+find_package(hwy REQUIRED)
+add_library(haar_test_backends STATIC EXCLUDE_FROM_ALL backends.cpp)
+target_link_libraries(haar_test_backends PUBLIC haar_test_support haar_core PRIVATE haar_scalar hwy::hwy)

@@ -1,0 +1,31 @@
+// The answers of a live cv::CascadeClassifier.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <vector>
+
+#include "tests/support/backends.hpp"
+
+namespace haar::test {
+
+struct Question {
+  cv::Mat image;
+  Options options;
+  Answer expected = {};
+};
+
+// What one detector is asked, in order.
+struct Trial {
+  std::string name;
+  std::filesystem::path file;
+  std::shared_ptr<const model::Tables> cascade;
+  std::vector<Question> questions = {};
+};
+
+// Fills in what each question expects, and sets its options to OpenCV's order and leniency.
+[[nodiscard]] std::vector<Trial> answered_by_opencv(std::vector<Trial> trials);
+
+}  // namespace haar::test

@@ -1,0 +1,65 @@
+// Every backend gives OpenCV's raw hits and groups: the same boxes, order, counts and scores.
+#include <gtest/gtest.h>
+
+#include <haardetect/opencv.hpp>
+
+#include "tests/detector/trials.hpp"
+#include "tests/support/detections.hpp"
+
+namespace haar::test {
+namespace {
+
+std::string describe(const Trial& trial, const Question& question) {
+  const Options& options = question.options;
+  return cv::format("%s on %dx%dx%d, scale factor %.17g, %d neighbours, sizes %dx%d to %dx%d",
+                    trial.name.c_str(), question.image.cols, question.image.rows, question.image.channels(),
+                    options.scale_factor, options.min_neighbors, options.min_size.width,
+                    options.min_size.height, options.max_size.width, options.max_size.height);
+}
+
+std::vector<std::string> names_without_hits(const std::vector<Trial>& trials) {
+  const auto has_hits = [](const Question& question) { return !question.expected.hits.empty(); };
+  std::vector<std::string> names;
+  for (const Trial& trial : trials) {
+    if (std::ranges::none_of(trial.questions, has_hits)) names.push_back(trial.name);
+  }
+  return names;
+}
+
+class Parity : public testing::TestWithParam<Variant> {
+ protected:
+  void SetUp() override {
+    if (!GetParam().can_run()) GTEST_SKIP() << "There is no GPU.";
+  }
+
+  // Agreeing on nothing proves little, so at least that share of the trials must have hits.
+  template <std::vector<Trial> (*kMakeTrials)()>
+  static void expect_parity(double share_with_hits) {
+    static const std::vector<Trial> trials = answered_by_opencv(kMakeTrials());  // Once for all variants.
+    const std::vector<std::string> idle = names_without_hits(trials);
+    EXPECT_GE(trials.size() - idle.size(), share_with_hits * trials.size()) << testing::PrintToString(idle);
+    for (const Trial& trial : trials) {
+      const VariantDetector detector(GetParam(), trial.cascade);
+      for (const Question& question : trial.questions) {
+        SCOPED_TRACE(describe(trial, question));
+        const Answer actual = detector.detect(haar::view_of(question.image), question.options);
+        const testing::AssertionResult same_hits = same(actual.hits, question.expected.hits);
+        EXPECT_TRUE(same_hits);
+        if (!same_hits) break;
+        EXPECT_TRUE(same(actual.groups, question.expected.groups));
+      }
+    }
+  }
+};
+
+TEST_P(Parity, EachKindOfCascade) { expect_parity<each_kind_of_cascade>(1); }
+TEST_P(Parity, TrainedCascades) { expect_parity<trained_cascades>(0.6); }
+TEST_P(Parity, ShortenedCascades) { expect_parity<shortened_cascades>(0.9); }
+TEST_P(Parity, RandomCascades) { expect_parity<random_cascades>(0.8); }
+TEST_P(Parity, OddSizes) { expect_parity<odd_sizes>(1); }
+TEST_P(Parity, LargeImages) { expect_parity<large_images>(0.8); }
+
+INSTANTIATE_TEST_SUITE_P(, Parity, testing::ValuesIn(all_variants()), testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace haar::test
