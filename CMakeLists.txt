@@ -5,6 +5,7 @@ project(haardetect VERSION 0.1.0 LANGUAGES CXX
 option(BUILD_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HAARDETECT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
 option(HAARDETECT_APPS "Build haardetect and haarcam" ${PROJECT_IS_TOP_LEVEL})
+option(HAARDETECT_PYTHON "Build the Python package, which needs nanobind" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Settings.cmake)
@@ -12,6 +13,9 @@ include(cmake/Settings.cmake)
 add_subdirectory(cascade)
 add_subdirectory(kernels)
 add_subdirectory(detector)
+if(HAARDETECT_PYTHON)
+  add_subdirectory(detector/python)
+endif()
 
 if(BUILD_TESTING)
   enable_testing()

@@ -13,6 +13,8 @@ add_library(haar_core STATIC
   request.cpp
   scanner.cpp
   threads.cpp
+  c/api.cpp
+  c/convert.cpp
   cpu/cpu_engine.cpp
   cpu/grey.cpp)
 target_include_directories(haar_core PUBLIC include)
@@ -27,5 +29,6 @@ target_compile_features(haardetect PUBLIC cxx_std_20)
 target_include_directories(haardetect PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(haardetect PRIVATE haar_core)
-target_link_options(haardetect PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(haardetect PRIVATE LINKER:--exclude-libs,ALL
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(haardetect PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${HAARDETECT_BUILD:-$root/build}
+venv=$root/.venv
 
 # The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
 run_packages=(
@@ -12,9 +13,10 @@ run_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales
+  git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(
-  clang-19 clang-format-19 clang-tidy-19 git libclang-rt-19-dev python3-venv shellcheck
+  clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev shellcheck
 )
 
 # Installs those of the named packages that are missing. All messages go to standard error.
@@ -32,6 +34,15 @@ install_missing() {
   ((EUID == 0)) || sudo=(sudo)
   "${sudo[@]}" apt-get update -qq >&2
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Fills .venv with what builds, tests and lints the Python package.
+install_python_tools() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  local install=("$venv/bin/pip" install --quiet --disable-pip-version-check)
+  "${install[@]}" -r "$root/tests/python/requirements.txt"
+  # Apart from the rest, because OpenCV 4 has the same name.
+  [[ -d $venv/opencv5 ]] || "${install[@]}" --no-deps --target "$venv/opencv5" 'opencv-python-headless==5.*'
 }
 
 # configure FOLDER [CMAKE_OPTION...]

@@ -17,3 +17,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(detector)
+add_subdirectory(c)
+if(HAARDETECT_PYTHON)
+  add_subdirectory(python)
+endif()

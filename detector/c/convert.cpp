@@ -1,0 +1,88 @@
+#include "detector/c/convert.hpp"
+
+#include <array>
+#include <cstring>
+#include <haardetect/error.hpp>
+#include <string>
+#include <utility>
+
+namespace haar::c {
+namespace {
+
+// The sizes in the first release. A struct grows by fields at its end, and must never end in padding,
+// or an older caller's padding would be read as a newer field.
+constexpr std::size_t kFirstSettingsSize = 16;
+constexpr std::size_t kFirstOptionsSize = 32;
+
+// Each in the order of its C enumeration.
+constexpr std::array<std::optional<Backend>, 4> kBackends = {std::nullopt, Backend::automatic, Backend::cpu,
+                                                             Backend::cuda};
+constexpr std::array kChannels = {Channels::grey, Channels::grey_alpha, Channels::bgr,
+                                  Channels::bgra, Channels::rgb,        Channels::rgba};
+constexpr std::array kSamples = {Sample::u8, Sample::u16, Sample::f32, Sample::f64};
+constexpr std::array kMemories = {Memory::host, Memory::device};
+
+template <class Value, std::size_t Count>
+Value look_up(const std::array<Value, Count>& values, std::int32_t number, const char* name) {
+  if (number < 0 || std::cmp_greater_equal(number, Count)) {
+    throw ArgumentError(std::string(name) + " is " + std::to_string(number) + ", which is no known value");
+  }
+  return values[number];
+}
+
+// The fields that the caller's header knows, over the defaults of those added since.
+template <class Struct>
+Struct completed(const Struct* given, Struct defaults, std::size_t first_size, const char* name) {
+  if (given == nullptr) return defaults;
+  if (given->struct_size < first_size || given->struct_size > sizeof(Struct)) {
+    throw ArgumentError(std::string(name) + " struct_size is " + std::to_string(given->struct_size) +
+                        "; start from the struct's _INIT macro, with a header no newer than the library");
+  }
+  std::memcpy(&defaults, given, given->struct_size);
+  return defaults;
+}
+
+}  // namespace
+
+Settings settings_from(const haar_settings* given) {
+  const auto settings = completed<haar_settings>(given, HAAR_SETTINGS_INIT, kFirstSettingsSize, "settings");
+  return {.backend = look_up(kBackends, settings.backend, "backend"),
+          .threads = settings.threads,
+          .device = settings.device};
+}
+
+Options options_from(const haar_options* given) {
+  const auto options = completed<haar_options>(given, HAAR_OPTIONS_INIT, kFirstOptionsSize, "options");
+  return {.scale_factor = options.scale_factor,
+          .min_neighbors = options.min_neighbors,
+          .min_size = {options.min_width, options.min_height},
+          .max_size = {options.max_width, options.max_height}};
+}
+
+ImageView view_from(const haar_image& image) {
+  return {.data = image.data,
+          .width = image.width,
+          .height = image.height,
+          .channels = look_up(kChannels, image.channels, "image channels"),
+          .row_stride = stride_from(image.row_stride),
+          .sample = look_up(kSamples, image.sample, "image sample"),
+          .pixel_stride = stride_from(image.pixel_stride),
+          .channel_stride = stride_from(image.channel_stride),
+          .memory = look_up(kMemories, image.memory, "image memory"),
+          .stream = image.stream};
+}
+
+std::optional<std::ptrdiff_t> stride_from(std::int64_t stride) {
+  return stride == 0 ? std::nullopt : std::optional<std::ptrdiff_t>(stride);
+}
+
+haar_detection to_c(const Detection& detection) {
+  return {.x = detection.box.x,
+          .y = detection.box.y,
+          .width = detection.box.width,
+          .height = detection.box.height,
+          .score = detection.score,
+          .neighbors = detection.neighbors};
+}
+
+}  // namespace haar::c

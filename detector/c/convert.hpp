@@ -1,0 +1,22 @@
+// Between the C interface's structs and the library's. Invalid values throw ArgumentError.
+#pragma once
+
+#include <haardetect/haardetect.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <haardetect/detector.hpp>
+#include <optional>
+
+namespace haar::c {
+
+// Null gives the defaults.
+[[nodiscard]] Settings settings_from(const haar_settings* given);
+[[nodiscard]] Options options_from(const haar_options* given);
+
+[[nodiscard]] ImageView view_from(const haar_image& image);
+[[nodiscard]] std::optional<std::ptrdiff_t> stride_from(std::int64_t stride);
+
+[[nodiscard]] haar_detection to_c(const Detection& detection);
+
+}  // namespace haar::c

@@ -1,0 +1,157 @@
+/* The C interface, for C99 and for any language that can call it.
+ *
+ * A function that can fail returns a status, and sets its output handle to NULL on failure. Any number
+ * of threads may use one handle at once, until it is destroyed. Destroying NULL does nothing.
+ *
+ * Later versions only append fields to `haar_settings`, `haar_options` and `haar_detection`, so a
+ * program keeps working with a newer library. */
+#pragma once
+
+/* NOLINTBEGIN(modernize-*) */
+
+#include <haardetect/export.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum haar_status {
+  HAAR_OK = 0,
+  HAAR_ERROR_ARGUMENT = 1, /* An image, option or setting is invalid or past a limit. */
+  HAAR_ERROR_CASCADE = 2,  /* A cascade cannot be found, read or used. */
+  HAAR_ERROR_DEVICE = 3,   /* A GPU is missing, out of memory or failing. */
+  HAAR_ERROR_MEMORY = 4,   /* The host is out of memory. */
+  HAAR_ERROR_OTHER = 5
+} haar_status;
+
+/* What went wrong in this thread's latest failed call. The text lasts until its next failure. */
+HAARDETECT_EXPORT const char* haar_last_error(void);
+
+HAARDETECT_EXPORT const char* haar_version(void);
+
+/* ---- Cascades ---- */
+
+typedef struct haar_cascade haar_cascade;
+
+/* The built-in cascade of that name if there is one, or else the XML file at that path. */
+HAARDETECT_EXPORT haar_status haar_cascade_load(const char* name_or_path, haar_cascade** cascade);
+/* The content of such a file, which need not outlive the call. */
+HAARDETECT_EXPORT haar_status haar_cascade_from_memory(const void* bytes, size_t size,
+                                                       haar_cascade** cascade);
+/* The size that it was trained at, and so the smallest object that it finds. */
+HAARDETECT_EXPORT haar_status haar_cascade_window(const haar_cascade* cascade, int32_t* width,
+                                                  int32_t* height);
+HAARDETECT_EXPORT void haar_cascade_destroy(haar_cascade* cascade);
+
+/* ---- Detectors ---- */
+
+enum haar_backend {
+  HAAR_BACKEND_DEFAULT = 0, /* The variable HAARDETECT_BACKEND, or else automatic. */
+  HAAR_BACKEND_AUTO = 1,
+  HAAR_BACKEND_CPU = 2,
+  HAAR_BACKEND_CUDA = 3
+};
+
+/* Where a detector runs. Start from HAAR_SETTINGS_INIT. */
+typedef struct haar_settings {
+  uint32_t struct_size;
+  int32_t backend; /* A `haar_backend`. */
+  int32_t threads; /* 0: the variable HAARDETECT_THREADS, or else every core. */
+  int32_t device;  /* The GPU for host images. */
+} haar_settings;
+
+#define HAAR_SETTINGS_INIT {sizeof(haar_settings), HAAR_BACKEND_DEFAULT, 0, 0}
+
+typedef struct haar_detector haar_detector;
+
+/* A NULL cascade is the built-in one for faces, and NULL settings are the defaults. The cascade may be
+ * destroyed before the detector. */
+HAARDETECT_EXPORT haar_status haar_detector_create(const haar_cascade* cascade, const haar_settings* settings,
+                                                   haar_detector** detector);
+HAARDETECT_EXPORT void haar_detector_destroy(haar_detector* detector);
+
+/* ---- Images ---- */
+
+/* A pixel's channels, in order. Alpha is ignored. */
+enum haar_channels {
+  HAAR_GREY = 0,
+  HAAR_GREY_ALPHA = 1,
+  HAAR_BGR = 2,
+  HAAR_BGRA = 3,
+  HAAR_RGB = 4,
+  HAAR_RGBA = 5
+};
+
+/* Floats run from 0 to 1. */
+enum haar_sample { HAAR_U8 = 0, HAAR_U16 = 1, HAAR_F32 = 2, HAAR_F64 = 3 };
+
+enum haar_memory { HAAR_HOST = 0, HAAR_DEVICE = 1 };
+
+/* Borrowed pixels in any layout. Fields left at 0 describe packed 8-bit grey in host memory. */
+typedef struct haar_image {
+  const void* data; /* The first channel of the top left pixel. */
+  int32_t width;
+  int32_t height;
+  int32_t channels; /* A `haar_channels`. */
+  int32_t sample;   /* A `haar_sample`. */
+  /* Strides count bytes and may be negative. 0 is that of a packed image with interleaved channels. */
+  int64_t row_stride;
+  int64_t pixel_stride;
+  int64_t channel_stride;
+  int32_t memory; /* A `haar_memory`. */
+  void* stream;   /* For device memory, the `cudaStream_t` that detection is ordered on. */
+} haar_image;
+
+/* ---- Detection ---- */
+
+/* What to look for, as in OpenCV's `detectMultiScale`. Start from HAAR_OPTIONS_INIT. */
+typedef struct haar_options {
+  uint32_t struct_size;
+  int32_t min_neighbors; /* A detection needs more raw hits than this. 0 gives the raw hits. */
+  double scale_factor;   /* From one size searched to the next; above 1. */
+  int32_t min_width;
+  int32_t min_height;
+  int32_t max_width; /* No limit while either maximum is 0. */
+  int32_t max_height;
+} haar_options;
+
+#define HAAR_OPTIONS_INIT {sizeof(haar_options), 3, 1.1, 0, 0, 0, 0}
+
+typedef struct haar_detection {
+  int32_t x;
+  int32_t y;
+  int32_t width;
+  int32_t height;
+  double score;      /* The largest last-stage sum among its raw hits: OpenCV's level weight. */
+  int32_t neighbors; /* How many raw hits were merged into it. */
+} haar_detection;
+
+/* The detections of one or more images, each image's with the most neighbours first. */
+typedef struct haar_result haar_result;
+
+/* In all three calls, NULL options are the defaults. A single image is number 0 of the result. */
+HAARDETECT_EXPORT haar_status haar_detect(const haar_detector* detector, const haar_image* image,
+                                          const haar_options* options, haar_result** result);
+/* An array of `count` images, of any sizes and layouts. */
+HAARDETECT_EXPORT haar_status haar_detect_batch(const haar_detector* detector, const haar_image* images,
+                                                int32_t count, const haar_options* options,
+                                                haar_result** result);
+/* A 3D block: `count` images like `first`, each `slice_stride` bytes after the one before (0: packed). */
+HAARDETECT_EXPORT haar_status haar_detect_stack(const haar_detector* detector, const haar_image* first,
+                                                int32_t count, int64_t slice_stride,
+                                                const haar_options* options, haar_result** result);
+
+/* How many detections an image has; 0 if there is no such image. */
+HAARDETECT_EXPORT int32_t haar_result_count(const haar_result* result, int32_t image);
+/* One of them, owned by the result; NULL if there is no such detection. Do not step the pointer. */
+HAARDETECT_EXPORT const haar_detection* haar_result_at(const haar_result* result, int32_t image,
+                                                       int32_t index);
+HAARDETECT_EXPORT void haar_result_destroy(haar_result* result);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-*) */

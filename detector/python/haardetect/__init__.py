@@ -1,0 +1,52 @@
+"""A fast Viola-Jones cascade detector for the CPU and CUDA that gives exactly OpenCV's boxes.
+
+`detect` finds faces in one call, and `Detector` adds scores, batches and a choice of backend.
+`CascadeClassifier` and `patch_cv2` serve code that was written for OpenCV.
+"""
+
+from haardetect import _core, data
+from haardetect._arguments import Options
+from haardetect._cascades import BUILTIN_CASCADES
+from haardetect._detector import Detections, Detector, detect
+from haardetect._errors import ArgumentError, CascadeError, DeviceError, Error
+from haardetect._opencv import (
+    CASCADE_DO_CANNY_PRUNING,
+    CASCADE_DO_ROUGH_SEARCH,
+    CASCADE_FIND_BIGGEST_OBJECT,
+    CASCADE_SCALE_IMAGE,
+    CascadeClassifier,
+    patch_cv2,
+)
+
+__all__ = [
+    "BUILTIN_CASCADES",
+    "CASCADE_DO_CANNY_PRUNING",
+    "CASCADE_DO_ROUGH_SEARCH",
+    "CASCADE_FIND_BIGGEST_OBJECT",
+    "CASCADE_SCALE_IMAGE",
+    "ArgumentError",
+    "CascadeClassifier",
+    "CascadeError",
+    "Detections",
+    "Detector",
+    "DeviceError",
+    "Error",
+    "Options",
+    "cpu_instruction_set",
+    "cuda_devices",
+    "data",
+    "detect",
+    "patch_cv2",
+]
+
+__version__: str = _core.VERSION
+
+
+def cuda_devices() -> list[str]:
+    """Return the names of the GPUs, by device number; none without a GPU, its driver or a CUDA build."""
+    return _core.cuda_devices()
+
+
+def cpu_instruction_set() -> str:
+    """Return the vector instructions that the CPU backend uses here, as "AVX2"."""
+    return _core.cpu_instruction_set()

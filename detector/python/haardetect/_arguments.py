@@ -1,0 +1,65 @@
+"""Python values as the library's types, with errors that name the argument. The library checks ranges."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, TypeAlias, TypedDict
+
+from haardetect import _core
+from haardetect._errors import ArgumentError
+
+Size: TypeAlias = int | Sequence[int] | None
+
+_INT_LIMIT = 2**31
+
+
+class Options(TypedDict, total=False):
+    """The keywords that say what to look for. They mean what they do in OpenCV's `detectMultiScale`."""
+
+    scale_factor: float
+    """From one size searched to the next; above 1. The default is 1.1."""
+    min_neighbors: int
+    """A detection needs more raw hits than this. The default is 3; 0 gives the raw hits."""
+    min_size: Size
+    """The smallest object, as (width, height) or one number for both."""
+    max_size: Size
+    """The largest object, likewise."""
+
+
+def real(name: str, value: Any) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    return float(value)
+
+
+def integer(name: str, value: Any) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
+    if not -_INT_LIMIT <= number < _INT_LIMIT:
+        raise ArgumentError(f"{name} is {number}, which does not fit in 32 bits")
+    return number
+
+
+def size(name: str, value: Any) -> tuple[int, int]:
+    if value is None:
+        return 0, 0
+    try:
+        width, height = value
+    except TypeError:
+        width = height = value
+    except ValueError:
+        raise TypeError(f"{name} must be (width, height), not {value!r}") from None
+    return integer(name, width), integer(name, height)
+
+
+def detection_options(
+    *, scale_factor: float = 1.1, min_neighbors: int = 3, min_size: Size = None, max_size: Size = None
+) -> _core.Options:
+    return _core.Options(
+        real("scale_factor", scale_factor),
+        integer("min_neighbors", min_neighbors),
+        size("min_size", min_size),
+        size("max_size", max_size),
+        False,
+    )

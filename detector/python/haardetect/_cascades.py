@@ -1,0 +1,67 @@
+"""Loads cascades, and keeps the detectors of callers who name a cascade anew on every call."""
+
+import functools
+import os
+import time
+from pathlib import Path
+from typing import TypeAlias
+
+from haardetect import _core
+
+CascadeSource: TypeAlias = str | os.PathLike[str] | bytes
+
+BUILTIN_CASCADES: tuple[str, ...] = tuple(_core.Cascade.builtin_names())
+"""The names of the built-in cascades."""
+
+_KEPT_DETECTORS = 16
+# File times are coarse, so a file this fresh could change again without its times changing.
+_SETTLING_NS = 100_000_000
+
+
+def load_cascade(source: CascadeSource) -> _core.Cascade:
+    if isinstance(source, str):
+        return _core.Cascade.load(source)
+    if isinstance(source, os.PathLike):
+        return _core.Cascade.from_file(source)
+    if isinstance(source, bytes):
+        return _core.Cascade.from_memory(source)
+    raise TypeError(f"cascade must be a built-in name, a path or bytes, not {type(source).__name__}")
+
+
+def names_file(source: CascadeSource) -> bool:
+    return isinstance(source, str | os.PathLike) and source not in BUILTIN_CASCADES
+
+
+def shared_detector(
+    source: CascadeSource, backend: str | None = None, threads: int = 0, device: int = 0
+) -> _core.Detector:
+    """The same detector for the same arguments, until the cascade's file changes."""
+    if isinstance(source, os.PathLike):
+        source = Path(source)
+    version = _file_version(source) if names_file(source) else None
+    return _detector(source, version, backend, threads, device)
+
+
+def _file_version(path: CascadeSource) -> object:
+    """A value that equals an earlier one only if the file is sure to be unchanged."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
+    except OSError:
+        return object()  # Loading it will give the reason.
+    if abs(time.time_ns() - status.st_ctime_ns) < _SETTLING_NS:
+        return object()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@functools.lru_cache(maxsize=_KEPT_DETECTORS)
+def _detector(
+    source: CascadeSource, _version: object, backend: str | None, threads: int, device: int
+) -> _core.Detector:
+    return _core.Detector(load_cascade(source), backend, threads, device)
+
+
+def portable(source: CascadeSource) -> CascadeSource:
+    """The cascade in a form that another machine can load: a file becomes its content."""
+    if isinstance(source, bytes) or not names_file(source) or not Path(source).is_file():
+        return source
+    return Path(source).read_bytes()

@@ -1,0 +1,93 @@
+"""NumPy arrays, PIL images and DLPack tensors as the library's images."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from haardetect import _core
+from haardetect._errors import ArgumentError
+
+Order: TypeAlias = Literal["bgr", "rgb"]
+Layout: TypeAlias = Literal["hwc", "chw"]
+
+# DLPack's numbers for CUDA's device and managed memory, and for its default stream.
+_CUDA_MEMORY = (2, 13)
+_DEFAULT_STREAM = 1
+
+# PIL modes whose samples need no conversion; the 16-bit ones begin with "I;16".
+_PLAIN_MODES = ("L", "LA", "RGB", "RGBA", "RGBX", "I", "F")
+
+
+def image_from(image: object, order: Order, layout: Layout) -> _core.Image:
+    rgb, planar = _is_rgb(order), _is_planar(layout)
+    if _is_pil(image):
+        image, rgb, planar = _pil_pixels(image), True, False
+    return _core.Image.from_array(_exported(image), rgb, planar)
+
+
+def images_from(images: Iterable[object], order: Order, layout: Layout) -> list[_core.Image]:
+    is_one_array = hasattr(images, "__dlpack__") and getattr(images, "dtype", None) != np.object_
+    if is_one_array:
+        return _core.Image.slices_of(_exported(images), _is_rgb(order), _is_planar(layout))
+    return [image_from(image, order, layout) for image in images]
+
+
+def _is_rgb(order: str) -> bool:
+    if order not in ("bgr", "rgb"):
+        raise ArgumentError(f"order is {order!r}; use 'bgr' or 'rgb'")
+    return order == "rgb"
+
+
+def _is_planar(layout: str) -> bool:
+    if layout not in ("hwc", "chw"):
+        raise ArgumentError(f"layout is {layout!r}; use 'hwc' or 'chw'")
+    return layout == "chw"
+
+
+def _is_pil(image: object) -> bool:
+    pil = sys.modules.get("PIL.Image")
+    return isinstance(image, getattr(pil, "Image", ()))
+
+
+def _pil_pixels(image: Any) -> NDArray[Any]:
+    is_plain = image.mode.partition(";")[0] in _PLAIN_MODES
+    return np.asarray(image if is_plain else image.convert("RGBA"))
+
+
+def _exported(image: Any) -> object:
+    """An array or a DLPack capsule that the extension can borrow."""
+    if isinstance(image, np.ndarray):
+        return _readable(image)
+    if hasattr(image, "__dlpack__"):
+        return _capsule(image)
+    if image is None:
+        raise TypeError("image is None; cv2.imread returns that for a file that it cannot read")
+    if isinstance(image, str | bytes | os.PathLike):
+        raise TypeError("image must be pixels, not a file or its name; open it with PIL or cv2.imread")
+    return _readable(np.asarray(image))
+
+
+def _capsule(tensor: Any) -> object:
+    if getattr(tensor, "requires_grad", False):
+        tensor = tensor.detach()
+    if tensor.__dlpack_device__()[0] in _CUDA_MEMORY:
+        # The tensor's library makes that stream wait for whatever is still writing the pixels.
+        return tensor.__dlpack__(stream=_DEFAULT_STREAM)
+    return tensor.__dlpack__()
+
+
+def _readable(array: NDArray[Any]) -> NDArray[Any]:
+    """The array itself, or a copy of the rare one that is byte-swapped, unaligned or broadcast."""
+    dtype = array.dtype
+    if dtype.char not in "BHfd":
+        raise ArgumentError(f"image dtype is {dtype}; use uint8, uint16, or float32 or float64 in 0..1")
+    repeats = 0 in array.strides and any(
+        stride == 0 and length > 1 for stride, length in zip(array.strides, array.shape, strict=True)
+    )
+    if repeats or not dtype.isnative or not array.flags.aligned:
+        return np.array(array, dtype.newbyteorder("="), order="C")
+    return array

@@ -1,0 +1,121 @@
+"""PyTorch and CuPy arrays on a GPU, and forks of a process that uses one."""
+
+import multiprocessing
+
+import numpy as np
+import pytest
+
+import haardetect
+from support import BGR, GREY, rows
+
+pytestmark = pytest.mark.cuda
+
+DELAY_CYCLES = 400_000_000  # About 0.2 s: far longer than a detection that does not wait.
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    return haardetect.Detector(backend="cuda")
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch")
+
+
+@pytest.fixture
+def cupy():
+    return pytest.importorskip("cupy")
+
+
+def detect_with_new_detector(backend):
+    detector = haardetect.Detector(backend=backend)
+    return rows(detector.detect(GREY)), detector.backend
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_forked_child_stays_off_the_gpu(gpu):
+    expected = rows(gpu.detect(GREY))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(detect_with_new_detector, ["auto"]).get(10) == (expected, "cpu")
+        for task, argument in [(detect_with_new_detector, "cuda"), (gpu.detect, GREY)]:
+            with pytest.raises(haardetect.DeviceError, match="spawn"):
+                pool.apply_async(task, [argument]).get(10)
+    assert rows(gpu.detect(GREY)) == expected
+
+
+def test_spawned_child_uses_the_gpu(gpu):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert rows(pool.apply_async(gpu.detect, [GREY]).get(30)) == rows(gpu.detect(GREY))
+
+
+def test_host_array(gpu, detector):
+    assert rows(gpu.detect(BGR, min_neighbors=0)) == rows(detector.detect(BGR, min_neighbors=0))
+    assert gpu.backend == "cuda"
+
+
+def test_torch_layouts(gpu, detector, torch):
+    expected = rows(detector.detect(BGR))
+    assert expected
+    host = torch.from_numpy(BGR)
+    planar = torch.from_numpy(BGR[..., ::-1].transpose(2, 0, 1).copy() / np.float32(255)).cuda()
+    for tensor in [host, host.pin_memory(), host.cuda(), torch.from_numpy(BGR / 255).cuda()]:
+        assert rows(gpu.detect(tensor)) == expected
+    assert rows(gpu.detect(planar.requires_grad_(), order="rgb", layout="chw")) == expected
+    assert rows(gpu.detect(host.cuda()[3:, 5:, 2])) == rows(detector.detect(GREY[3:, 5:]))
+
+
+def test_torch_batch(gpu, detector, torch):
+    stack = np.stack([GREY, GREY[:, ::-1], GREY * 0] * 3)
+    expected = list(map(rows, detector.detect_batch(stack)))
+    tensor = torch.from_numpy(stack).cuda()
+    assert list(map(rows, gpu.detect_batch(tensor))) == expected
+    assert list(map(rows, gpu.detect_batch(list(tensor)))) == expected
+
+
+def test_tensor_chooses_the_backend(detector, torch):
+    tensor = torch.tensor(GREY.copy(), device="cuda")
+    automatic = haardetect.Detector(backend="auto")
+    assert (rows(automatic.detect(tensor)), automatic.backend) == (rows(detector.detect(GREY)), "cuda")
+    with pytest.raises(haardetect.ArgumentError, match="backend"):
+        detector.detect(tensor)
+
+
+def test_tensor_on_another_scale_is_refused(gpu, torch):
+    with pytest.raises(haardetect.ArgumentError, match=r"0\.\.255"):
+        gpu.detect(torch.from_numpy(GREY.astype(np.float32)).cuda())
+
+
+@pytest.mark.parametrize("own_stream", [False, True])
+def test_waits_for_the_torch_stream(gpu, torch, own_stream):
+    source = torch.tensor(GREY.copy(), device="cuda")
+    expected = rows(gpu.detect(source))
+    frame = torch.zeros_like(source)
+    stream = torch.cuda.Stream() if own_stream else torch.cuda.default_stream()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        torch.cuda._sleep(DELAY_CYCLES)
+        frame.copy_(source)
+        assert not stream.query()
+        assert rows(gpu.detect(frame)) == expected != []
+
+
+def test_cupy_layouts(gpu, detector, cupy):
+    array = cupy.asarray(BGR)
+    assert rows(gpu.detect(array)) == rows(detector.detect(BGR))
+    assert rows(gpu.detect(array[:, ::-1, ::-1])) == rows(detector.detect(BGR[:, ::-1, ::-1]))
+    assert rows(gpu.detect(cupy.asarray(GREY.astype(np.uint16) * 257))) == rows(detector.detect(GREY))
+
+
+def test_waits_for_the_cupy_stream(gpu, cupy):
+    delay = cupy.RawKernel(
+        'extern "C" __global__ void delay(long long n) { n += clock64(); while (clock64() < n); }', "delay"
+    )
+    source, frame = cupy.asarray(GREY.copy()), cupy.zeros(GREY.shape, np.uint8)
+    expected = rows(gpu.detect(source))
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        delay((1,), (1,), (np.int64(DELAY_CYCLES),))
+        frame.data.copy_from_device_async(source.data, source.nbytes, stream)
+        assert not stream.done
+        assert rows(gpu.detect(frame)) == expected != []

@@ -1,0 +1,146 @@
+"""Any array is an image, and gives the detections of the equivalent 8-bit picture."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import haardetect
+from support import BGR, GREY, PHOTO, rows
+
+RGB = BGR[..., ::-1]
+
+
+class Tensor:
+    """Offers DLPack alone, as a deep learning library's tensor does."""
+
+    def __init__(self, array, device=1):
+        self.array, self.device, self.streams = array.copy(), device, []
+
+    def __dlpack__(self, *, stream=None):
+        self.streams.append(stream)
+        return self.array.__dlpack__()
+
+    def __dlpack_device__(self):
+        return self.device, 0
+
+
+def as_field(array):
+    records = np.zeros(array.shape, [("tag", "u1"), ("sample", array.dtype)])
+    records["sample"] = array
+    return records["sample"]
+
+
+def with_inverting_palette(indices):
+    image = Image.fromarray(indices)
+    image.putpalette(np.arange(255, -1, -1).repeat(3).tolist())
+    return image
+
+
+FORMS_OF_GREY = {
+    "one channel": (GREY[..., None], {}),
+    "one plane": (GREY[None], {"layout": "chw"}),
+    "alpha": (np.dstack([GREY, 255 - GREY]), {}),
+    "broadcast": (np.broadcast_to(GREY[..., None], BGR.shape), {}),
+    "column-major": (np.asfortranarray(GREY), {}),
+    "flipped": (GREY[::-1, ::-1].copy()[::-1, ::-1], {}),
+    "every other column": (GREY.repeat(2, axis=1)[:, ::2], {}),
+    "uint16": (GREY.astype(np.uint16) * 257, {}),
+    "big-endian": ((GREY / 255).astype(">f4"), {}),
+    "unaligned": (as_field(GREY / 255), {}),
+    "buffer": (memoryview(GREY), {}),
+    "PIL L": (Image.fromarray(GREY), {}),
+    "PIL LA": (Image.fromarray(GREY).convert("LA"), {}),
+    "PIL P": (with_inverting_palette(255 - GREY), {}),
+    "PIL I;16": (Image.fromarray(GREY.astype(np.uint16) * 257), {}),
+}
+
+FORMS_OF_BGR = {
+    "rgb": (RGB.copy(), {"order": "rgb"}),
+    "reversed channels": (RGB.copy()[..., ::-1], {}),
+    "bgra": (np.dstack([BGR, GREY]), {}),
+    "rgba": (np.dstack([RGB, GREY]), {"order": "rgb"}),
+    "planar float32": (RGB.transpose(2, 0, 1).copy() / np.float32(255), {"order": "rgb", "layout": "chw"}),
+    "column-major float64": (np.asfortranarray(BGR / 255), {}),
+    "DLPack": (Tensor(BGR), {}),
+    "PIL RGB": (Image.fromarray(RGB), {}),
+    "PIL RGBA": (Image.fromarray(RGB).convert("RGBA"), {"layout": "chw"}),
+    "PIL CMYK": (Image.fromarray(RGB).convert("CMYK"), {}),
+}
+
+
+@pytest.mark.parametrize("form", [*FORMS_OF_GREY, *FORMS_OF_BGR])
+def test_form_gives_the_plain_result(detector, form):
+    image, keywords = {**FORMS_OF_GREY, **FORMS_OF_BGR}[form]
+    expected = rows(detector.detect(GREY if form in FORMS_OF_GREY else BGR))
+    assert expected
+    assert rows(detector.detect(image, **keywords)) == expected
+
+
+def test_order_matters(detector):
+    assert rows(detector.detect(BGR, order="rgb")) != rows(detector.detect(BGR))
+
+
+@pytest.mark.parametrize(("device", "stream"), [(1, None), (2, 1), (3, None), (13, 1)])
+def test_only_cuda_tensors_are_ordered_on_a_stream(detector, device, stream):
+    tensor = Tensor(GREY[:8], device)
+    detector.detect(tensor)
+    assert tensor.streams == [stream]
+
+
+@pytest.mark.parametrize("shape", [(0, 0), (0, 50, 3), (19, 19), (1, 100_000), (100_000, 1), (50, 50)])
+def test_small_or_flat_image_has_no_faces(shape):
+    boxes = haardetect.detect(np.zeros(shape, np.uint8))
+    assert (boxes.shape, boxes.dtype) == ((0, 4), np.int32)
+
+
+@pytest.mark.parametrize(
+    ("image", "words"),
+    [
+        (GREY.astype(np.float32), "0..255"),
+        (np.full((50, 50), np.nan), "NaN"),
+        (GREY.astype(np.int64), "dtype is int64"),
+        (Tensor(GREY.astype(np.float16)), "dtype"),
+        (GREY[0], r"shape is \(320\)"),
+        (BGR[None], "detect_batch"),
+        (BGR.transpose(2, 0, 1), "layout"),
+        (np.zeros((0, 2**32), np.uint8), "too large"),
+        (np.zeros((40_000, 40_000), np.uint8), "limit"),
+        (np.lib.stride_tricks.as_strided(GREY, strides=(100, 1)), "strides"),
+    ],
+)
+def test_bad_array_is_named(image, words):
+    with pytest.raises(haardetect.ArgumentError, match=f"image.*{words}"):
+        haardetect.detect(image)
+
+
+@pytest.mark.parametrize(("image", "words"), [(None, "imread"), (PHOTO, "file"), ("photo.jpg", "file")])
+def test_what_is_no_image_is_named(image, words):
+    with pytest.raises(TypeError, match=f"image.*{words}"):
+        haardetect.detect(image)
+
+
+def test_batch_of_mixed_images(detector):
+    images = [GREY, GREY[:0], Image.fromarray(RGB), BGR[10:, 5:]]
+    found = detector.detect_batch(iter(images), min_neighbors=1)
+    assert list(map(rows, found)) == [rows(detector.detect(image, min_neighbors=1)) for image in images]
+    assert detector.detect_batch([]) == []
+
+
+@pytest.mark.parametrize(
+    ("stack", "layout"),
+    [
+        (np.stack([GREY, GREY[:, ::-1]])[::-1], "hwc"),
+        (np.stack([BGR, RGB]), "hwc"),
+        (np.stack([BGR, RGB]).transpose(0, 3, 1, 2) / 255, "chw"),
+        (np.zeros((0, 50, 50), np.uint8), "hwc"),
+    ],
+)
+def test_batch_along_the_first_axis(detector, stack, layout):
+    expected = [rows(detector.detect(image, layout=layout)) for image in stack]
+    assert list(map(rows, detector.detect_batch(stack, layout=layout))) == expected
+
+
+@pytest.mark.parametrize("image", [GREY, BGR])
+def test_one_image_is_no_batch(detector, image):
+    with pytest.raises(haardetect.ArgumentError, match="shape"):
+        detector.detect_batch(image)
