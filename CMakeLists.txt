@@ -17,6 +17,10 @@ if(HAARDETECT_PYTHON)
   add_subdirectory(detector/python)
 endif()
 
+if(HAARDETECT_APPS)
+  add_subdirectory(apps)
+endif()
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -9,7 +9,7 @@ venv=$root/.venv
 run_packages=(
   cmake g++ ninja-build pkg-config
   libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
-  libcli11-dev libstb-dev libvips-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libstb-dev libvips-dev nlohmann-json3-dev
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales

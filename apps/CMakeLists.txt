@@ -1,0 +1,32 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+
+add_library(haar_apps_common STATIC
+  common/console.cpp
+  common/drawing.cpp
+  common/equalize.cpp
+  common/finder.cpp
+  common/interrupt.cpp
+  common/options.cpp
+  common/records.cpp
+  common/text.cpp
+  common/whole_file.cpp)
+target_link_libraries(haar_apps_common
+  PUBLIC haardetect::haardetect haar_settings fmt::fmt
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::GLIB)
+# It runs once, and optimising CLI11 would double the time that the programs take to build.
+set_source_files_properties(common/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# haar_add_program(NAME file...) builds and installs the program NAME as the target NAME_cli.
+function(haar_add_program name)
+  add_executable(${name}_cli ${ARGN})
+  target_link_libraries(${name}_cli PRIVATE haar_apps_common)
+  file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${name}_cli PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_library})
+  install(TARGETS ${name}_cli)
+endfunction()
+
+add_subdirectory(haardetect)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <haardetect/detector.hpp>
+#include <vector>
+
+#include "apps/common/options.hpp"
+#include "apps/common/picture.hpp"
+
+namespace haar::apps {
+
+/// A detector that searches as the command line says. Any number of threads may use it.
+class Finder {
+ public:
+  /// Throws for a bad cascade, option or backend, so that no picture is blamed for it.
+  explicit Finder(SearchOptions search);
+
+  [[nodiscard]] std::vector<Detection> find(const Picture& picture) const;
+  /// The same search on another backend.
+  [[nodiscard]] Finder on(Backend backend) const;
+
+  [[nodiscard]] Backend backend() const { return detector_.backend(); }
+  [[nodiscard]] int threads() const { return detector_.threads(); }
+
+ private:
+  SearchOptions search_;
+  Detector detector_;
+};
+
+}  // namespace haar::apps

@@ -1,0 +1,171 @@
+#include "apps/common/options.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <sstream>
+
+#include "apps/common/console.hpp"
+
+namespace haar::apps {
+namespace {
+
+constexpr const char* kPhotoFooter = R"(Examples:
+  haardetect photo.jpg                       print "x y width height" for each face
+  haardetect photo.jpg -o marked.jpg         draw the boxes
+  haardetect --format json ~/Pictures        a JSON line for each photo of a library
+  haardetect --crops faces --margin 0.3 .    save every face
+  haardetect -q photo.jpg && echo a face     ask whether there is one
+
+Exit status: 0 if every input was read, 2 if not or on a usage error, 1 if -q found no face.)";
+
+constexpr const char* kCameraFooter = R"(Examples:
+  haarcam                                    the first camera, in a window
+  haarcam 1 --size 1280x720                  another camera, at that size
+  haarcam talk.mkv --no-window -o out.mp4    a marked copy of a video
+  haarcam talk.mkv --no-window --format json a JSON line for each frame
+
+Press h in the window to see its keys.)";
+
+Size parse_size(const std::string& option, std::string_view text) {
+  const auto side = [&](std::string_view digits) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc() || end != digits.data() + digits.size() || value < 0) {
+      throw Failure("{}: '{}' is not a size; write it as 80 or 640x480", option, text);
+    }
+    return value;
+  };
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos) return {side(text), side(text)};
+  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+}
+
+template <class Target>
+void add_size(CLI::App& app, const std::string& name, Target& size, const std::string& help) {
+  const auto store = [name, &size](const std::string& text) { size = parse_size(name, text); };
+  app.add_option_function<std::string>(name, store, help)->type_name("N|WxH");
+}
+
+void add_search_options(CLI::App& app, SearchOptions& search) {
+  const std::string previous_group = app.option_defaults()->get_group();
+  app.option_defaults()->group("Search");
+  app.add_option("--cascade", search.cascade, "A built-in cascade or an XML file (" + search.cascade + ")")
+      ->type_name("NAME|FILE");
+  app.add_option("--scale-factor", search.options.scale_factor, "From one size searched to the next (1.1)");
+  app.add_option("--min-neighbors", search.options.min_neighbors, "A face needs more raw hits than this (3)");
+  add_size(app, "--min-size", search.options.min_size, "The smallest face, in pixels");
+  add_size(app, "--max-size", search.options.max_size, "The largest face, in pixels");
+  app.add_flag("--equalize", search.equalize, "Equalize the histogram first");
+  app.add_flag("--biggest", search.biggest, "Keep only the largest face");
+  app.add_option_function<std::string>(
+         "--backend", [&](const std::string& name) { search.settings.backend = parse_backend(name); },
+         "Where to run: auto, cpu or cuda (auto)")
+      ->type_name("NAME");
+  app.add_option("--threads", search.settings.threads, "How many CPU threads to use (every core)");
+  app.option_defaults()->group(previous_group);
+}
+
+std::string version_text(const std::string& program) {
+  std::string text = fmt::format("{} {}\ncpu: {}", program, version(), cpu_instruction_set());
+  const std::vector<std::string> gpus = cuda_devices();
+  for (const std::string& gpu : gpus) text += "\ncuda: " + gpu;
+  return gpus.empty() ? text + "\ncuda: none" : text;
+}
+
+std::string cascade_list() {
+  std::string text;
+  for (const std::string& name : Cascade::builtin_names()) text += name + '\n';
+  return text;
+}
+
+// Adds the options that both programs share, and parses. False if the command is answered already.
+bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
+  app.get_formatter()->column_width(26);
+  app.set_version_flag(
+      "--version", [&] { return version_text(app.get_name()); }, "Print the version and the backends found");
+  bool list = false;
+  app.add_flag("--list-cascades", list, "Print the names of the built-in cascades");
+  add_search_options(app, search);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answer) {
+    std::ostringstream text;
+    app.exit(answer, text);
+    print(text.str());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw Failure("{}; see {} --help", error.what(), app.get_name());
+  }
+  if (list) print(cascade_list());
+  return !list;
+}
+
+Format parse_format(const std::string& name) {
+  if (name == "text") return Format::text;
+  if (name == "json") return Format::json;
+  if (name == "csv") return Format::csv;
+  throw Failure("--format: '{}' is unknown; use text, json or csv", name);
+}
+
+}  // namespace
+
+std::optional<PhotoCommand> parse_photo_command(int argc, char** argv) {
+  PhotoCommand command;
+  CLI::App app("Finds faces, or whatever a cascade was trained on, in photos.", "haardetect");
+  app.footer(kPhotoFooter);
+  app.add_option("INPUT", command.inputs, "Images, folders, or - for standard input")->type_name("");
+  app.add_option("--files-from", command.list, "Take inputs from a list, one a line; - for standard input")
+      ->type_name("LIST");
+  CLI::Option* format =
+      app.add_option_function<std::string>(
+             "--format", [&](const std::string& name) { command.format = parse_format(name); },
+             "text, json or csv (text)")
+          ->type_name("NAME");
+  CLI::Option* center = app.add_flag("-c,--center", command.center, "Print each face's center, as x y");
+  app.add_flag("-q,--quiet", command.quiet, "Print no results; exit with 1 if there is no face")
+      ->excludes(format, center);
+  app.add_option("-o,--output", command.output, "Write the marked picture, or a folder of them")
+      ->type_name("PATH");
+  CLI::Option* crops = app.add_option("--crops", command.crops, "Save each face there")->type_name("FOLDER");
+  app.add_option("--margin", command.margin, "Add this share of a face's size on each side of its crop (0)")
+      ->needs(crops);
+  app.add_flag("--stats", command.stats, "Print the backend and timings on standard error");
+  if (!parse(app, command.search, argc, argv)) return std::nullopt;
+
+  if (command.inputs.empty() && command.list.empty()) {
+    throw Failure("name an image or a folder; see haardetect --help");
+  }
+  if (command.center && command.format != Format::text) throw Failure("--center is for --format text only");
+  const bool margin_is_share = command.margin >= 0 && command.margin <= 4;
+  if (!margin_is_share) throw Failure("--margin is a share of the face's size, from 0 to 4, such as 0.3");
+  return command;
+}
+
+std::optional<CameraCommand> parse_camera_command(int argc, char** argv) {
+  CameraCommand command;
+  CLI::App app("Finds and follows faces in a camera's picture, a video or a stream.", "haarcam");
+  app.footer(kCameraFooter);
+  app.add_option("SOURCE", command.source, "A camera number, a video file or a stream address (0)")
+      ->type_name("");
+  app.add_flag("--no-window", command.no_window, "Show nothing");
+  app.add_option_function<std::string>(
+         "--format", [&](const std::string& /*json*/) { command.json = true; }, "Print a line for each frame")
+      ->check(CLI::IsMember({"json"}).description(""))
+      ->type_name("json");
+  app.add_option("-o,--output", command.output, "Write the marked video")->type_name("FILE");
+  add_size(app, "--size", command.size, "Ask a camera for this size; scale other frames to fit it");
+  app.add_option("--max-frames", command.max_frames, "Stop after this many frames");
+  if (!parse(app, command.search, argc, argv)) return std::nullopt;
+
+  constexpr int kLargestSide = 16'384;
+  if (const auto& size = command.size; size && (std::min(size->width, size->height) < 2 ||
+                                                std::max(size->width, size->height) > kLargestSide)) {
+    throw Failure("--size must be from 2 to {} pixels a side", kLargestSide);
+  }
+  if (command.max_frames && *command.max_frames < 1) throw Failure("--max-frames must be at least 1");
+  return command;
+}
+
+}  // namespace haar::apps

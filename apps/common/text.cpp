@@ -1,0 +1,47 @@
+#include "apps/common/text.hpp"
+
+#include <fmt/core.h>
+#include <glib.h>
+
+namespace haar::apps {
+namespace {
+
+enum class Controls : bool { keep, escape };
+
+std::string escaped(std::string_view bytes, Controls controls) {
+  std::string text;
+  while (!bytes.empty()) {
+    const gunichar letter = g_utf8_get_char_validated(bytes.data(), static_cast<gssize>(bytes.size()));
+    const bool plain =
+        g_unichar_validate(letter) != 0 && (controls == Controls::keep || g_unichar_iscntrl(letter) == 0);
+    const std::size_t length = plain ? g_unichar_to_utf8(letter, nullptr) : 1;
+    if (plain) {
+      text += bytes.substr(0, length);
+    } else {
+      text += letter == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
+    }
+    bytes.remove_prefix(length);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string as_utf8(std::string_view bytes) { return escaped(bytes, Controls::keep); }
+
+std::string one_line(std::string_view bytes) { return escaped(bytes, Controls::escape); }
+
+std::string csv_path(std::string_view path) {
+  // "./" disarms a formula and still names the same file. A lone "-" is standard input.
+  std::string field = path != "-" && path.find_first_of("=+-@ \t\r\n") == 0 ? "./" : "";
+  for (const char letter : as_utf8(path)) field.append(letter == '"' ? 2 : 1, letter);
+  return field.find_first_of("\",;\t\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = g_ascii_tolower(letter);
+  return extension;
+}
+
+}  // namespace haar::apps

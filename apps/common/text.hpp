@@ -1,0 +1,22 @@
+// File names are any bytes; these make them safe to print.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace haar::apps {
+
+/// Valid UTF-8: each byte that is not becomes \xHH.
+std::string as_utf8(std::string_view bytes);
+
+/// The same without control characters: a line feed becomes \n, and the others \xHH.
+std::string one_line(std::string_view bytes);
+
+/// A field that a spreadsheet reads as this path, and not as a formula.
+std::string csv_path(std::string_view path);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace haar::apps

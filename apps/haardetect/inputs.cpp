@@ -1,0 +1,97 @@
+#include "apps/haardetect/inputs.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "apps/common/console.hpp"
+#include "apps/haardetect/image_file.hpp"
+
+namespace haar::apps {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && fs::is_directory(path, ignored);
+}
+
+// A name a line, as editors and `find` write them, or ended by NULs, as `find -print0` does.
+std::vector<std::string> read_list(const std::string& list) {
+  if (is_folder(list)) throw Failure("{}: --files-from takes a list of names, not a folder", list);
+  std::ifstream file;
+  if (list != "-") file.open(list, std::ios::binary);
+  if (!file) throw Failure("{}: {}", list, system_cause());
+  std::stringstream content;
+  content << (list == "-" ? std::cin.rdbuf() : file.rdbuf());
+  content.clear();
+
+  const std::string_view text = content.view();
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw Failure("{}: this list is in UTF-16; save it as UTF-8", list);
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) content.ignore(3);
+  const char end = text.find('\0') == std::string_view::npos ? '\n' : '\0';
+  std::vector<std::string> paths;
+  for (std::string path; std::getline(content, path, end);) {
+    if (end == '\n' && path.ends_with('\r')) path.pop_back();
+    if (!path.empty()) paths.push_back(path == "-" ? "./-" : path);
+  }
+  return paths;
+}
+
+// What an earlier run wrote there is no input.
+bool is_output_folder(const fs::path& folder, const PhotoCommand& command) {
+  std::error_code ignored;
+  return fs::equivalent(folder, command.output, ignored) || fs::equivalent(folder, command.crops, ignored);
+}
+
+void add_folder(const fs::path& folder, const fs::path& name, const PhotoCommand& command,
+                std::vector<Input>& inputs) {
+  std::vector<fs::directory_entry> entries;
+  try {
+    entries.assign(fs::directory_iterator(folder), {});
+  } catch (const fs::filesystem_error& error) {
+    inputs.push_back({.path = folder, .name = name, .error = error.code().message()});
+  }
+  std::ranges::sort(entries);
+  for (const fs::directory_entry& entry : entries) {
+    const fs::path entry_name = name / entry.path().filename();
+    std::error_code error;
+    if (entry.is_directory(error)) {
+      // A link to a folder could lead in a circle.
+      if (entry.is_symlink(error) || is_output_folder(entry, command)) continue;
+      add_folder(entry, entry_name, command, inputs);
+    } else if (entry.is_regular_file(error) || (error && named_like_image(entry.path()))) {
+      inputs.push_back({.path = entry.path(), .name = entry_name, .in_folder = true});
+    }
+  }
+}
+
+}  // namespace
+
+bool is_single_file(const PhotoCommand& command) {
+  return command.list.empty() && command.inputs.size() == 1 && !is_folder(command.inputs.front());
+}
+
+std::vector<Input> gather_inputs(const PhotoCommand& command) {
+  if (std::ranges::count(command.inputs, "-") + (command.list == "-" ? 1 : 0) > 1) {
+    throw Failure("standard input (-) can be read only once");
+  }
+  std::vector<Input> inputs;
+  const auto add = [&](const std::string& path) {
+    if (is_folder(path)) {
+      add_folder(path, {}, command, inputs);
+    } else {
+      inputs.push_back({.path = path, .name = path == "-" ? "stdin" : fs::path(path).filename()});
+    }
+  };
+  std::ranges::for_each(command.inputs, add);
+  if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
+  return inputs;
+}
+
+}  // namespace haar::apps

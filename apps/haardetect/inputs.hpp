@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/common/options.hpp"
+
+namespace haar::apps {
+
+struct Input {
+  std::string path;        ///< "-" is standard input.
+  std::string name;        ///< The path below the folder that it was found in, or else the file's name.
+  bool in_folder = false;  ///< Found, not named by the user, and so it need not be an image.
+  std::string error = {};  ///< For a folder that cannot be listed.
+};
+
+/// Whether the command names just one file, so that output needs no path and -o may be a file.
+bool is_single_file(const PhotoCommand& command);
+
+/// The files of the command line and then of its list, with each folder replaced by the files below it.
+std::vector<Input> gather_inputs(const PhotoCommand& command);
+
+}  // namespace haar::apps

@@ -1,0 +1,17 @@
+// Starts libvips, and gets a true message out of it.
+#pragma once
+
+#include <functional>
+
+namespace haar::apps {
+
+/// Call it before any thread starts. Each libvips operation will use `threads` threads.
+void start_libvips(int threads);
+
+/// Adds the HEIC and AVIF loader, which takes longer to load than a photo does to decode.
+void load_heif_module();
+
+/// Runs `work`, and turns a libvips error into a `Failure`. Work that fails is run a second time.
+void with_libvips(const std::function<void()>& work);
+
+}  // namespace haar::apps
