@@ -13,13 +13,15 @@ namespace {
 
 using std::to_string;
 
-// Beyond any address space, yet small enough that no product with a side overflows.
-constexpr std::ptrdiff_t kMaxStride = std::ptrdiff_t{1} << 42;
+// The bytes along one axis: beyond any memory, yet far from overflow.
+constexpr std::ptrdiff_t kMaxExtent = std::ptrdiff_t{1} << 48;
 
 struct Axis {
   const char* stride_name;
   std::ptrdiff_t stride;
   int length;
+
+  [[nodiscard]] std::ptrdiff_t extent() const { return std::abs(stride) * length; }
 };
 
 int channel_count(Channels channels) {
@@ -54,26 +56,43 @@ std::pair<kernels::SampleType, std::ptrdiff_t> type_and_bytes(Sample sample) {
 
 std::string size_text(int width, int height) { return to_string(width) + "x" + to_string(height); }
 
-std::ptrdiff_t stride_or(std::optional<std::ptrdiff_t> stride, const char* name, std::ptrdiff_t packed) {
-  if (stride && (*stride < -kMaxStride || *stride > kMaxStride)) {
-    throw ArgumentError(std::string("image ") + name + " is " + to_string(*stride) + " bytes: too large");
+Axis checked_axis(const char* stride_name, std::ptrdiff_t stride, int length) {
+  const std::ptrdiff_t limit = kMaxExtent / std::max(length, 1);
+  if (stride < -limit || stride > limit) {
+    throw ArgumentError(std::string("image ") + stride_name + " is " + to_string(stride) +
+                        " bytes: too large");
   }
-  return stride.value_or(packed);
+  return {stride_name, stride, length};
+}
+
+// Channels, columns and rows, with the strides of a packed image in place of unset ones.
+std::array<Axis, 3> axes_of(const ImageView& image) {
+  const int count = channel_count(image.channels);
+  const std::ptrdiff_t sample_bytes = type_and_bytes(image.sample).second;
+  const std::ptrdiff_t channel_stride = image.channel_stride.value_or(sample_bytes);
+  // A channel stride of 0 is a grey image broadcast to several channels.
+  const Axis channels = checked_axis("channel_stride", channel_stride, channel_stride == 0 ? 1 : count);
+  const Axis columns =
+      checked_axis("pixel_stride", image.pixel_stride.value_or(count * sample_bytes), image.width);
+  return {channels, columns,
+          checked_axis("row_stride", image.row_stride.value_or(columns.extent()), image.height)};
 }
 
 // Samples must not overlap: each stride has to clear all that the smaller strides span.
-void check_strides(std::array<Axis, 3> axes, std::ptrdiff_t sample_bytes) {
-  std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return std::abs(axis.stride); });
-  std::ptrdiff_t span = sample_bytes;
+template <std::size_t kCount>
+void check_strides(std::array<Axis, kCount> axes, Sample sample) {
+  std::ranges::sort(axes, {}, [](const Axis& axis) { return std::abs(axis.stride); });
+  std::ptrdiff_t span = type_and_bytes(sample).second;
+  const char* cleared = "a sample";
   for (const Axis& axis : axes) {
     if (axis.length <= 1) continue;
     if (std::abs(axis.stride) < span) {
-      throw ArgumentError(
-          "image strides are too small, so that samples overlap: " + std::string(axis.stride_name) + " is " +
-          to_string(axis.stride) + " bytes and must clear " + to_string(span) +
-          "; check row_stride, pixel_stride and channel_stride");
+      throw ArgumentError("image strides are too small, so that samples overlap: " +
+                          std::string(axis.stride_name) + " is " + to_string(axis.stride) +
+                          " bytes and must clear the " + to_string(span) + " that " + cleared + " spans");
     }
     span += std::abs(axis.stride) * (axis.length - 1);
+    cleared = axis.stride_name;
   }
 }
 
@@ -117,46 +136,42 @@ Backend backend_from_environment() try {
 
 kernels::Pixels checked_pixels(const ImageView& image) {
   check_size(image);
-  const int channels = channel_count(image.channels);
-  const auto [type, sample_bytes] = type_and_bytes(image.sample);
+  const std::array<Axis, 3> axes = axes_of(image);
   if (image.width == 0 || image.height == 0) return {};
   if (image.data == nullptr) throw ArgumentError("image data is null");
+  check_strides(axes, image.sample);
 
-  const std::ptrdiff_t channel_stride = stride_or(image.channel_stride, "channel_stride", sample_bytes);
-  const std::ptrdiff_t pixel_stride = stride_or(image.pixel_stride, "pixel_stride", channels * sample_bytes);
-  const std::ptrdiff_t row_stride =
-      stride_or(image.row_stride, "row_stride", image.width * std::abs(pixel_stride));
-  // A channel stride of 0 is a grey image broadcast to several channels.
-  check_strides({{{"channel_stride", channel_stride, channel_stride == 0 ? 1 : channels},
-                  {"pixel_stride", pixel_stride, image.width},
-                  {"row_stride", row_stride, image.height}}},
-                sample_bytes);
-
-  kernels::Pixels pixels{static_cast<const std::uint8_t*>(image.data),
-                         image.width,
-                         image.height,
-                         row_stride,
-                         pixel_stride,
-                         channels < 3 ? 0 : channel_stride,
-                         type};
+  const auto& [channels, columns, rows] = axes;
+  kernels::Pixels pixels{.data = static_cast<const std::uint8_t*>(image.data),
+                         .width = image.width,
+                         .height = image.height,
+                         .row_stride = rows.stride,
+                         .pixel_stride = columns.stride,
+                         .colour_stride = channels.length < 3 ? 0 : channels.stride,
+                         .type = type_and_bytes(image.sample).first};
   if (image.channels == Channels::rgb || image.channels == Channels::rgba) {
-    pixels.data += 2 * channel_stride;
-    pixels.colour_stride = -channel_stride;
+    pixels.data += 2 * channels.stride;
+    pixels.colour_stride = -channels.stride;
   }
   return pixels;
 }
 
 std::vector<ImageView> checked_slices(const ImageStack& stack) {
-  if (stack.count < 0)
+  if (stack.count < 0) {
     throw ArgumentError("stack count is " + to_string(stack.count) + ": it may not be negative");
-  if (stack.count == 0) return {};
-  const kernels::Pixels first = checked_pixels(stack.first);
-  const std::ptrdiff_t stride =
-      stride_or(stack.slice_stride, "slice_stride", first.height * std::abs(first.row_stride));
+  }
+  const bool has_pixels = stack.count > 0 && checked_pixels(stack.first).data != nullptr;
+  std::ptrdiff_t stride = 0;
+  if (has_pixels) {
+    const auto [channels, columns, rows] = axes_of(stack.first);
+    stride = stack.slice_stride.value_or(std::max({channels.extent(), columns.extent(), rows.extent()}));
+    const Axis depth = checked_axis("slice_stride", stride, stack.count);
+    check_strides(std::array{channels, columns, rows, depth}, stack.first.sample);
+  }
   std::vector<ImageView> slices(stack.count, stack.first);
-  if (first.data == nullptr) return slices;
-  for (int i = 1; i < stack.count; ++i)
+  for (int i = 1; i < stack.count; ++i) {
     slices[i].data = static_cast<const std::uint8_t*>(slices[i - 1].data) + stride;
+  }
   return slices;
 }
 

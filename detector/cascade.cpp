@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <haardetect/cascade.hpp>
 #include <haardetect/error.hpp>
 #include <system_error>
@@ -9,6 +10,14 @@
 
 namespace haar {
 namespace {
+
+// Keeps a message to one line of sensible length, even if the name is a whole cascade's text.
+std::string in_quotes(std::string_view name) {
+  constexpr std::size_t kLongestName = 1000;
+  std::string text(name.substr(0, kLongestName));
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
+  return "'" + text + (name.size() > kLongestName ? "...'" : "'");
+}
 
 std::string builtin_suggestion(std::string_view name) {
   return "did you mean the built-in '" + std::string(model::nearest_builtin_name(name)) + "'?";
@@ -24,7 +33,7 @@ Cascade Cascade::load(std::string_view name_or_path) {
   if (model::find_builtin(name_or_path) != nullptr) return builtin(name_or_path);
   const std::filesystem::path path(name_or_path);
   if (std::error_code ignored; !path.has_parent_path() && !std::filesystem::exists(path, ignored)) {
-    throw CascadeError("cascade '" + path.string() + "' is neither a file nor a built-in name; " +
+    throw CascadeError("cascade " + in_quotes(name_or_path) + " is neither a file nor a built-in name; " +
                        builtin_suggestion(name_or_path));
   }
   return from_file(path);
@@ -33,8 +42,7 @@ Cascade Cascade::load(std::string_view name_or_path) {
 Cascade Cascade::builtin(std::string_view name) {
   const model::Tables* tables = model::find_builtin(name);
   if (tables == nullptr) {
-    throw CascadeError("no built-in cascade is named '" + std::string(name) + "'; " +
-                       builtin_suggestion(name));
+    throw CascadeError("no built-in cascade is named " + in_quotes(name) + "; " + builtin_suggestion(name));
   }
   return Cascade({std::shared_ptr<void>(), tables});  // Static tables need no owner.
 }
@@ -42,7 +50,7 @@ Cascade Cascade::builtin(std::string_view name) {
 Cascade Cascade::from_file(const std::filesystem::path& path) try {
   return Cascade(model::load_file(path));
 } catch (const model::LoadError& error) {
-  throw CascadeError("cannot load cascade '" + path.string() + "': " + error.what());
+  throw CascadeError("cannot load cascade " + in_quotes(path.native()) + ": " + error.what());
 }
 
 Cascade Cascade::from_memory(std::string_view bytes) try {

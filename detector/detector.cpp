@@ -53,7 +53,12 @@ std::vector<std::vector<Detection>> Detector::detect_batch(std::span<const Image
                                                            const Options& options) const {
   std::vector<Request> requests;
   requests.reserve(images.size());
-  for (const ImageView& image : images) requests.emplace_back(image, options, cascade().window());
+  check_options(options);
+  try {
+    for (const ImageView& image : images) requests.emplace_back(image, options, cascade().window());
+  } catch (const ArgumentError& error) {
+    throw ArgumentError("image " + std::to_string(requests.size()) + " of the batch: " + error.what());
+  }
   return run_batch(*scanner_, requests);
 }
 
