@@ -6,6 +6,7 @@ option(BUILD_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HAARDETECT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
 option(HAARDETECT_APPS "Build haardetect and haarcam" ${PROJECT_IS_TOP_LEVEL})
 option(HAARDETECT_PYTHON "Build the Python package, which needs nanobind" OFF)
+set(HAARDETECT_SANITIZE "" CACHE STRING "Sanitizers to build with, as address,undefined")
 
 include(GNUInstallDirs)
 include(cmake/Settings.cmake)

@@ -34,8 +34,10 @@ std::string_view nearest_builtin_name(std::string_view name) {
   // People often give the stock file's name.
   constexpr std::string_view kFilePrefix = "haarcascade_";
   constexpr std::string_view kFileSuffix = ".xml";
+  constexpr std::size_t kLongestComparedName = 64;
   if (name.starts_with(kFilePrefix)) name.remove_prefix(kFilePrefix.size());
   if (name.ends_with(kFileSuffix)) name.remove_suffix(kFileSuffix.size());
+  name = name.substr(0, kLongestComparedName);
   const auto distance = [&](const Builtin& builtin) { return edit_distance(name, builtin.name); };
   return std::ranges::min_element(builtins(), {}, distance)->name;
 }

@@ -108,8 +108,8 @@ class OwnedTables {
       visit_order.push_back(child);
       return root + static_cast<int>(visit_order.size() - 1);
     };
-    for (std::size_t next = 0; next < visit_order.size();
-         ++next) {  // NOLINT(modernize-loop-convert): it grows
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+    for (std::size_t next = 0; next < visit_order.size(); ++next) {
       const DraftNode& node = tree.nodes[visit_order[next]];
       // OpenCV does not read the children in a cascade of stumps.
       const int left = add_child(all_stumps_ ? 0 : node.left);
@@ -120,9 +120,6 @@ class OwnedTables {
   }
 
   void add_node(const Draft& draft, const DraftNode& node, int left, int right) {
-    if (nodes_.size() == kMaxNodes) {
-      throw LoadError("it has over " + to_string(kMaxNodes) + " nodes, the limit; train a smaller cascade");
-    }
     if (node.feature < 0 || node.feature >= std::ssize(draft.features)) {
       throw_bad_tree("uses feature " + to_string(node.feature) + ", but there are " +
                      to_string(draft.features.size()) + " features");

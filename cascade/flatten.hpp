@@ -7,8 +7,6 @@
 
 namespace haar::model {
 
-inline constexpr int kMaxNodes = 200'000;
-
 // Checks a draft and lays it out as tables, which the pointer keeps alive. Throws LoadError.
 [[nodiscard]] std::shared_ptr<const Tables> flatten(const Draft& draft);
 

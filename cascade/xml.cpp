@@ -100,8 +100,20 @@ Number read_single(Element parent, const char* name, Number (Numbers::*take)()) 
 int read_int(Element parent, const char* name) { return read_single(parent, name, &Numbers::take_int); }
 float read_float(Element parent, const char* name) { return read_single(parent, name, &Numbers::take_float); }
 
-// OpenCV names the items of a list `_`.
-auto items(Element parent, const char* list) { return required_child(parent, list).children("_"); }
+// OpenCV names the items of a list `_`, but reads them under any name.
+auto items(Element list) {
+  if (!list.text().empty()) throw_bad_element(list, "holds text where it should list elements");
+  return list.children();
+}
+
+auto items(Element parent, const char* list) { return items(required_child(parent, list)); }
+
+void count_node(int& nodes) {
+  if (++nodes > kMaxNodes) {
+    throw LoadError("it has over " + std::to_string(kMaxNodes) +
+                    " nodes, the limit; train a smaller cascade");
+  }
+}
 
 DraftFeature read_haar_feature(Element element) {
   DraftFeature feature;
@@ -125,9 +137,10 @@ DraftFeature read_lbp_feature(Element element) {
   return feature;
 }
 
-DraftTree read_tree(Element element, FeatureKind kind) {
+DraftTree read_tree(Element element, FeatureKind kind, int& nodes) {
   DraftTree tree;
   for (Numbers numbers(required_child(element, "internalNodes")); !numbers.empty();) {
+    count_node(nodes);
     DraftNode node{.left = numbers.take_int(), .right = numbers.take_int(), .feature = numbers.take_int()};
     if (kind == FeatureKind::haar) {
       node.threshold = numbers.take_float();
@@ -143,9 +156,10 @@ DraftTree read_tree(Element element, FeatureKind kind) {
 }
 
 FeatureKind read_feature_kind(Element cascade) {
-  const std::string_view name = required_child(cascade, "featureType").child_value();
-  if (name == "HAAR" || name == "\"HAAR\"") return FeatureKind::haar;
-  if (name == "LBP" || name == "\"LBP\"") return FeatureKind::lbp;
+  std::string name = required_child(cascade, "featureType").child_value();
+  std::erase(name, '"');
+  if (name == "HAAR") return FeatureKind::haar;
+  if (name == "LBP") return FeatureKind::lbp;
   if (name == "HOG") {
     throw LoadError(
         "it is a HOG cascade, which OpenCV dropped in version 3; train it with Haar or LBP features");
@@ -159,11 +173,12 @@ Draft read_new_format(Element cascade) {
   draft.kind = read_feature_kind(cascade);
   draft.window_width = read_int(cascade, "width");
   draft.window_height = read_int(cascade, "height");
+  int nodes = 0;
   for (const Element element : items(cascade, "stages")) {
     DraftStage& stage = draft.stages.emplace_back();
     stage.threshold = read_float(element, "stageThreshold");
     for (const Element tree : items(element, "weakClassifiers")) {
-      stage.trees.push_back(read_tree(tree, draft.kind));
+      stage.trees.push_back(read_tree(tree, draft.kind, nodes));
     }
   }
   const auto read_feature = draft.kind == FeatureKind::haar ? read_haar_feature : read_lbp_feature;
@@ -171,7 +186,15 @@ Draft read_new_format(Element cascade) {
   return draft;
 }
 
-DraftTree read_old_tree(Element element, std::vector<DraftFeature>& features) {
+DraftFeature read_old_feature(Element element) {
+  DraftFeature feature = read_haar_feature(element);
+  // OpenCV drops a third rectangle this light when it converts the format.
+  float& third_weight = feature.weights.of_rect.back();
+  if (std::abs(third_weight) < std::numeric_limits<float>::epsilon()) third_weight = 0;
+  return feature;
+}
+
+DraftTree read_old_tree(Element element, std::vector<DraftFeature>& features, int& nodes) {
   DraftTree tree;
   const auto read_child = [&](Element node, const char* leaf_name, const char* node_name) {
     if (!node.child(leaf_name).empty()) {
@@ -183,12 +206,13 @@ DraftTree read_old_tree(Element element, std::vector<DraftFeature>& features) {
     if (child <= 0) throw_bad_element(node.child(node_name), "makes a cycle or is negative");
     return child;
   };
-  for (const Element node : element.children("_")) {
+  for (const Element node : items(element)) {
+    count_node(nodes);
     tree.nodes.push_back({.left = read_child(node, "left_val", "left_node"),
                           .right = read_child(node, "right_val", "right_node"),
                           .feature = static_cast<int>(features.size()),
                           .threshold = read_float(node, "threshold")});
-    features.push_back(read_haar_feature(required_child(node, "feature")));
+    features.push_back(read_old_feature(required_child(node, "feature")));
   }
   return tree;
 }
@@ -201,41 +225,38 @@ Draft read_old_format(Element cascade) {
   draft.window_width = size.take_int();
   draft.window_height = size.take_int();
   size.expect_end();
+  int nodes = 0;
   for (const Element element : items(cascade, "stages")) {
     DraftStage& stage = draft.stages.emplace_back();
     stage.threshold = read_float(element, "stage_threshold");
-    for (const Element tree : items(element, "trees"))
-      stage.trees.push_back(read_old_tree(tree, draft.features));
+    for (const Element tree : items(element, "trees")) {
+      stage.trees.push_back(read_old_tree(tree, draft.features, nodes));
+    }
   }
   return draft;
 }
 
 // Names what people commonly end up with in place of a cascade, from how the file begins.
-void refuse_lookalikes(std::string_view text) {
-  std::string start(text.substr(0, 256));
+[[noreturn]] void throw_not_opencv_xml(std::string start, bool is_well_formed) {
   std::ranges::transform(start, start.begin(),
                          [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
   const auto has = [&](std::string_view words) { return start.find(words) != std::string::npos; };
-  if (text.empty()) throw LoadError("the file is empty; download or copy it again");
+  if (start.empty()) throw LoadError("the file is empty; download or copy it again");
   if (has("<!doctype html") || has("<html")) {
     throw LoadError("it is a web page, not a cascade; download the raw file (the Raw button on GitHub)");
   }
   if (start.starts_with("version https://git-lfs")) {
     throw LoadError("it is a Git LFS pointer, not the cascade itself; fetch that with `git lfs pull`");
   }
-  if (start.starts_with("%yaml")) throw LoadError("it is YAML; save the cascade as XML");
+  if (has("%yaml")) throw LoadError("it is YAML; save the cascade as XML");
+  if (is_well_formed)
+    throw LoadError("it is XML without <opencv_storage>; give an OpenCV cascade's XML file");
+  if (has("<?xml"))
+    throw LoadError("the XML is cut short or damaged in its heading; download or copy it again");
+  throw LoadError("it is not XML; give an OpenCV cascade's XML file");
 }
 
-[[noreturn]] void throw_bad_syntax(const pugi::xml_parse_result& result, const pugi::xml_document& document) {
-  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-  if (!document.child("opencv_storage")) throw LoadError("it is not XML; give an OpenCV cascade's XML file");
-  throw LoadError("the XML is cut short or damaged at byte " + std::to_string(result.offset) + " (" +
-                  result.description() + "); download or copy it again");
-}
-
-Element find_cascade(const pugi::xml_document& document) {
-  const Element storage = document.child("opencv_storage");
-  if (!storage) throw LoadError("it is XML without <opencv_storage>; give an OpenCV cascade's XML file");
+Element find_cascade(Element storage) {
   const Element cascade =
       storage.find_child([](Element child) { return child.type() == pugi::node_element; });
   if (!cascade.child("stages").empty()) return cascade;
@@ -249,12 +270,22 @@ Element find_cascade(const pugi::xml_document& document) {
 }  // namespace
 
 Draft parse_xml(std::string text) {
-  refuse_lookalikes(text);
+  if (std::ranges::count(text, '<') > kMaxXmlTags) {
+    throw LoadError("it has over " + std::to_string(kMaxXmlTags) +
+                    " XML tags, the limit for a cascade; check that it is the right file");
+  }
+  const std::string start = text.substr(0, 256);  // Parsing overwrites the text.
   pugi::xml_document document;
-  const pugi::xml_parse_result result =
-      document.load_buffer_inplace(text.data(), text.size(), pugi::parse_cdata | pugi::parse_trim_pcdata);
-  if (!result) throw_bad_syntax(result, document);
-  const Element cascade = find_cascade(document);
+  const pugi::xml_parse_result result = document.load_buffer_inplace(
+      text.data(), text.size(), pugi::parse_cdata | pugi::parse_escapes | pugi::parse_trim_pcdata);
+  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
+  const Element storage = document.child("opencv_storage");
+  if (storage.empty()) throw_not_opencv_xml(start, result.status == pugi::status_ok);
+  if (result.status != pugi::status_ok) {
+    throw LoadError("the XML is cut short or damaged at byte " + std::to_string(result.offset) + " (" +
+                    result.description() + "); download or copy it again");
+  }
+  const Element cascade = find_cascade(storage);
   return cascade.child("size").empty() ? read_new_format(cascade) : read_old_format(cascade);
 }
 

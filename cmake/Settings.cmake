@@ -18,3 +18,9 @@ target_include_directories(haar_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(haar_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
+
+if(HAARDETECT_SANITIZE)
+  add_compile_options(-fsanitize=${HAARDETECT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(HAARDETECT_SANITIZED _GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${HAARDETECT_SANITIZE})
+endif()

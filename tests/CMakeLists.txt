@@ -16,6 +16,7 @@ function(haar_add_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(cascade)
 add_subdirectory(detector)
 add_subdirectory(c)
 if(HAARDETECT_PYTHON)
