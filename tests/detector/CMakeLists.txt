@@ -1,6 +1,17 @@
-find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)
 find_package(pugixml REQUIRED)
 
+if(HAARDETECT_SANITIZE STREQUAL "thread")
+  haar_add_test(race_test SOURCES concurrency_test.cpp plain_threads.cpp LIBRARIES haar_core GTest::gmock)
+  return()
+endif()
+
+find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)
 haar_add_test(detector_test CUDA
-  SOURCES oracle.cpp parity_test.cpp trials.cpp
-  LIBRARIES haar_test_backends ${OpenCV_LIBS} pugixml::pugixml)
+  SOURCES arguments_test.cpp concurrency_test.cpp layout_test.cpp opencv_test.cpp oracle.cpp parity_test.cpp
+          trials.cpp
+  LIBRARIES haar_test_backends GTest::gmock ${OpenCV_LIBS} pugixml::pugixml)
+
+# It replaces the allocator, as a sanitizer does.
+if(NOT HAARDETECT_SANITIZE)
+  haar_add_test(memory_fault_test SOURCES memory_fault_test.cpp LIBRARIES haar_core pugixml::pugixml)
+endif()

@@ -30,12 +30,7 @@ std::vector<Detection> ask(cv::CascadeClassifier& classifier, const Question& qu
   }
   neighbors.resize(boxes.size(), 1);
   scores.resize(boxes.size());
-  std::vector<Detection> found;
-  found.reserve(boxes.size());
-  for (std::size_t i = 0; i < boxes.size(); ++i) {
-    found.push_back({{boxes[i].x, boxes[i].y, boxes[i].width, boxes[i].height}, neighbors[i], scores[i]});
-  }
-  return found;
+  return to_detections(boxes, neighbors, scores);
 }
 
 void copy_scores(const std::vector<Detection>& from, std::vector<Detection>& to) {
@@ -63,6 +58,16 @@ Answer answer(cv::CascadeClassifier& classifier, const Trial& trial, const Quest
 }
 
 }  // namespace
+
+std::vector<Detection> to_detections(const std::vector<cv::Rect>& boxes, const std::vector<int>& neighbors,
+                                     const std::vector<double>& scores) {
+  std::vector<Detection> found;
+  found.reserve(boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    found.push_back({{boxes[i].x, boxes[i].y, boxes[i].width, boxes[i].height}, neighbors[i], scores[i]});
+  }
+  return found;
+}
 
 std::vector<Trial> answered_by_opencv(std::vector<Trial> trials) {
   cv::setNumThreads(0);  // On several threads its order varies.

@@ -25,6 +25,10 @@ struct Trial {
   std::vector<Question> questions = {};
 };
 
+[[nodiscard]] std::vector<Detection> to_detections(const std::vector<cv::Rect>& boxes,
+                                                   const std::vector<int>& neighbors,
+                                                   const std::vector<double>& scores);
+
 // Fills in what each question expects, and sets its options to OpenCV's order and leniency.
 [[nodiscard]] std::vector<Trial> answered_by_opencv(std::vector<Trial> trials);
 

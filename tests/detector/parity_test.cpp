@@ -3,8 +3,8 @@
 
 #include <haardetect/opencv.hpp>
 
+#include "tests/detector/fixtures.hpp"
 #include "tests/detector/trials.hpp"
-#include "tests/support/detections.hpp"
 
 namespace haar::test {
 namespace {
@@ -26,12 +26,8 @@ std::vector<std::string> names_without_hits(const std::vector<Trial>& trials) {
   return names;
 }
 
-class Parity : public testing::TestWithParam<Variant> {
+class Parity : public VariantTest {
  protected:
-  void SetUp() override {
-    if (!GetParam().can_run()) GTEST_SKIP() << "There is no GPU.";
-  }
-
   // Agreeing on nothing proves little, so at least that share of the trials must have hits.
   template <std::vector<Trial> (*kMakeTrials)()>
   static void expect_parity(double share_with_hits) {
