@@ -100,6 +100,11 @@ def test_bad_setting_is_named(keywords, error, words):
         Detector(**keywords)
 
 
+def test_set_is_no_cascade():
+    with pytest.raises(TypeError, match=r"cascade.*not set"):
+        haardetect.detect(GREY, {"eye"})
+
+
 def test_threads_share_a_detector(detector):
     images = [GREY[: 150 + 5 * i, 3 * i :] for i in range(16)]
     with ThreadPoolExecutor(8) as pool:

@@ -19,6 +19,7 @@ print(*{line.split()[-1] for line in open("/proc/self/maps") if "/" in line})
 """
 
 
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
 def test_repaired_wheel_stands_alone(tmp_path):
     outside = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     folders = {"HAARDETECT_WHEEL_BUILD": str(tmp_path), "HAARDETECT_DIST": str(tmp_path)}

@@ -19,38 +19,25 @@ _SETTLING_NS = 100_000_000
 
 
 def load_cascade(source: CascadeSource) -> _core.Cascade:
-    if isinstance(source, str):
-        return _core.Cascade.load(source)
-    if isinstance(source, os.PathLike):
-        return _core.Cascade.from_file(source)
+    source = _checked(source)
     if isinstance(source, bytes):
         return _core.Cascade.from_memory(source)
-    raise TypeError(f"cascade must be a built-in name, a path or bytes, not {type(source).__name__}")
+    return _core.Cascade.load(source) if isinstance(source, str) else _core.Cascade.from_file(source)
 
 
-def names_file(source: CascadeSource) -> bool:
-    return isinstance(source, str | os.PathLike) and source not in BUILTIN_CASCADES
+def portable(source: CascadeSource) -> CascadeSource:
+    """The cascade in a form that another machine can load: a file becomes its content."""
+    if isinstance(source, bytes) or source in BUILTIN_CASCADES or not Path(source).is_file():
+        return source
+    return Path(source).read_bytes()
 
 
 def shared_detector(
     source: CascadeSource, backend: str | None = None, threads: int = 0, device: int = 0
 ) -> _core.Detector:
     """The same detector for the same arguments, until the cascade's file changes."""
-    if isinstance(source, os.PathLike):
-        source = Path(source)
-    version = _file_version(source) if names_file(source) else None
-    return _detector(source, version, backend, threads, device)
-
-
-def _file_version(path: CascadeSource) -> object:
-    """A value that equals an earlier one only if the file is sure to be unchanged."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
-    except OSError:
-        return object()  # Loading it will give the reason.
-    if abs(time.time_ns() - status.st_ctime_ns) < _SETTLING_NS:
-        return object()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    source = _checked(source)
+    return _detector(source, _version(source), backend, threads, device)
 
 
 @functools.lru_cache(maxsize=_KEPT_DETECTORS)
@@ -60,8 +47,22 @@ def _detector(
     return _core.Detector(load_cascade(source), backend, threads, device)
 
 
-def portable(source: CascadeSource) -> CascadeSource:
-    """The cascade in a form that another machine can load: a file becomes its content."""
-    if isinstance(source, bytes) or not names_file(source) or not Path(source).is_file():
+def _checked(source: CascadeSource) -> str | Path | bytes:
+    if isinstance(source, (str, bytes, Path)):
         return source
-    return Path(source).read_bytes()
+    if isinstance(source, os.PathLike):
+        return Path(source)
+    raise TypeError(f"cascade must be a built-in name, a path or bytes, not {type(source).__name__}")
+
+
+def _version(source: CascadeSource) -> object:
+    """A value that equals an earlier one only if the cascade is sure to be unchanged."""
+    if isinstance(source, bytes) or source in BUILTIN_CASCADES:
+        return None
+    try:
+        status = os.stat(source)  # noqa: PTH116 - making a Path costs more than the call
+    except OSError:
+        return object()  # Loading it will give the reason.
+    if abs(time.time_ns() - status.st_ctime_ns) < _SETTLING_NS:
+        return object()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
