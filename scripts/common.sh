@@ -50,6 +50,12 @@ configure() {
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake --log-level=WARNING -S "$root" -B "$@"
 }
 
+# configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]
+configure_sanitized() {
+  configure "$1" -DHAARDETECT_SANITIZE="$2" -DHAARDETECT_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_FLAGS="-O1 -g1" "${@:3}"
+}
+
 # compile FOLDER [--target TARGET...]
 compile() {
   cmake --build "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"

@@ -1,0 +1,3 @@
+add_executable(cascade_fuzzer cascade_fuzzer.cpp)
+target_link_libraries(cascade_fuzzer PRIVATE haar_test_backends)
+target_link_options(cascade_fuzzer PRIVATE -fsanitize=fuzzer)
