@@ -58,6 +58,11 @@ struct Tables {
   std::span<const std::uint32_t> subsets;  // Eight words a node, LBP only: the codes that go left.
 };
 
+// A tree's root, or for the tree after the last, the number of nodes.
+[[nodiscard]] inline int first_node_of_tree(const Tables& tables, int tree) {
+  return tree < std::ssize(tables.roots) ? tables.roots[tree] : static_cast<int>(tables.nodes.size());
+}
+
 // One past the last node of a stage.
 [[nodiscard]] inline int end_node(const Tables& tables, int stage) {
   const auto next = static_cast<std::size_t>(stage) + 1;

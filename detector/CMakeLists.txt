@@ -18,7 +18,7 @@ add_library(haar_core STATIC
   cpu/cpu_engine.cpp
   cpu/grey.cpp)
 target_include_directories(haar_core PUBLIC include)
-target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_scalar TBB::tbb)
+target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
 set_source_files_properties(detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
 target_sources(haar_core PRIVATE no_gpu.cpp)

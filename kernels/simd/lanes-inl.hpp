@@ -1,0 +1,156 @@
+// Vector types, and the few operations that Highway 1.0.3 lacks. Like every -inl file, this one is
+// compiled once for each instruction set.
+
+#if defined(HAAR_SIMD_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HAAR_SIMD_LANES_INL
+#undef HAAR_SIMD_LANES_INL
+#else
+#define HAAR_SIMD_LANES_INL
+#endif
+
+#include "kernels/simd/targets.hpp"
+// Highway, after its settings.
+#include <hwy/aligned_allocator.h>
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <new>
+
+#include "kernels/simd/plan.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace haar::kernels::simd::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<std::uint8_t> kU8;
+inline constexpr hn::ScalableTag<std::uint16_t> kU16;
+inline constexpr hn::ScalableTag<std::int16_t> kI16;
+inline constexpr hn::ScalableTag<std::uint32_t> kU32;
+inline constexpr hn::ScalableTag<std::int32_t> kI32;
+inline constexpr hn::ScalableTag<float> kF32;
+inline constexpr hn::ScalableTag<double> kF64;
+// As many lanes as the 32-bit types have.
+inline constexpr hn::Rebind<std::uint16_t, hn::ScalableTag<float>> kHalfU16;
+inline constexpr hn::Rebind<std::int16_t, hn::ScalableTag<float>> kHalfI16;
+
+using U16 = hn::Vec<hn::ScalableTag<std::uint16_t>>;
+using I16 = hn::Vec<hn::ScalableTag<std::int16_t>>;
+using I32 = hn::Vec<hn::ScalableTag<std::int32_t>>;
+using Mask = hn::Mask<hn::ScalableTag<std::int16_t>>;
+
+// Windows in a vector.
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
+inline constexpr int kHalfLanes = kLanes / 2;
+// Most shuffles stay within a block of 128 bits.
+inline constexpr int kBlockBytes = 16;
+inline constexpr int kBlocks = 2 * kLanes / kBlockBytes;
+
+// A bit for each lane, the first lowest.
+using LaneSet = std::uint32_t;
+static_assert(kLanes <= 32);
+
+constexpr LaneSet first_lanes(int count) { return count >= 32 ? ~LaneSet{0} : (LaneSet{1} << count) - 1; }
+
+template <class D>
+HWY_INLINE LaneSet to_lane_set(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return static_cast<LaneSet>(std::bit_cast<std::uint64_t>(bytes));
+}
+
+template <class D>
+HWY_INLINE hn::Mask<D> to_mask(D d, LaneSet lanes) {
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{lanes});
+  return hn::LoadMaskBits(d, bytes.data());
+}
+
+// Aligned for vectors, and not initialised.
+template <class Element>
+class Buffer {
+ public:
+  explicit Buffer(std::size_t size) : memory_(hwy::AllocateAligned<Element>(size + 1)) {
+    if (!memory_) throw std::bad_alloc();
+  }
+  [[nodiscard]] Element* at(std::ptrdiff_t index) const { return memory_.get() + index; }
+
+ private:
+  hwy::AlignedFreeUniquePtr<Element[]> memory_;  // NOLINT(*-avoid-c-arrays): Highway's type
+};
+
+HWY_INLINE I16 broadcast(const Constant& constant) {
+  return hn::BitCast(kI16, hn::Set(kU32, constant.twice()));
+}
+
+// Block `i` comes from `base + offsets[i * kStride]`.
+template <int kStride = 1, class D>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const hn::TFromD<D>* base, const int* offsets) {
+  constexpr int kCount = static_cast<int>(hn::MaxLanes(D()) * sizeof(hn::TFromD<D>)) / kBlockBytes;
+  if constexpr (kCount == 1) {
+    return hn::LoadU(d, base + *offsets);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_blocks<kStride>(half, base, offsets + kCount / 2 * kStride),
+                       load_blocks<kStride>(half, base, offsets));
+  }
+}
+
+// Fills each block with the last lane of the block `kDistance` before it, wrapping around, or with the very
+// last lane if `kDistance` is 0.
+template <int kDistance, class D>
+HWY_INLINE hn::Vec<D> last_lane_of_earlier_block(D d, hn::Vec<D> values) {
+  alignas(64) static constexpr std::array<std::int32_t, kHalfLanes> kSources = [] {
+    std::array<std::int32_t, kHalfLanes> sources{};
+    for (int i = 0; i < kHalfLanes; ++i) {
+      sources.at(i) = kDistance == 0 ? kHalfLanes - 1 : (i / 4 + kBlocks - kDistance) % kBlocks * 4 + 3;
+    }
+    return sources;
+  }();
+  if constexpr (sizeof(hn::TFromD<D>) == 2) values = hn::Broadcast<7>(values);
+  return hn::BitCast(
+      d, hn::TableLookupLanes(hn::BitCast(kI32, values), hn::SetTableIndices(kI32, kSources.data())));
+}
+
+template <int kDistance = 1, class D>
+HWY_INLINE hn::Vec<D> add_earlier_blocks(D d, hn::Vec<D> sums) {
+  if constexpr (kDistance >= kBlocks) {
+    return sums;
+  } else {
+    const auto earlier = hn::BitCast(kI32, last_lane_of_earlier_block<kDistance>(d, sums));
+    const auto exists = to_mask(kI32, ~first_lanes(4 * kDistance));
+    return add_earlier_blocks<2 * kDistance>(
+        d, hn::Add(sums, hn::BitCast(d, hn::IfThenElseZero(exists, earlier))));
+  }
+}
+
+// For each lane, `total` plus the values before that lane. Then adds all of them to `total`.
+template <class D>
+HWY_INLINE hn::Vec<D> sums_before(D d, hn::Vec<D> values, hn::Vec<D>& total) {
+  auto sums = values;
+  if constexpr (sizeof(hn::TFromD<D>) == 2) sums = hn::Add(sums, hn::ShiftLeftBytes<2>(d, sums));
+  sums = hn::Add(sums, hn::ShiftLeftBytes<4>(d, sums));
+  sums = add_earlier_blocks(d, hn::Add(sums, hn::ShiftLeftBytes<8>(d, sums)));
+  const auto before = hn::Add(hn::Sub(sums, values), total);
+  total = hn::Add(total, last_lane_of_earlier_block<0>(d, sums));
+  return before;
+}
+
+// A vector of windows: the integral at their top left corners, and how to reach the others.
+struct Windows {
+  const std::uint16_t* origin;
+  const Layout* layout;
+};
+
+// The sum of a strip, from the offsets of its `corners_of`.
+template <class D>
+HWY_INLINE hn::Vec<D> strip_sum(D d, const std::uint16_t* origin, const int* corners) {
+  return hn::Sub(hn::Add(hn::LoadU(d, origin + corners[0]), hn::LoadU(d, origin + corners[1])),
+                 hn::Add(hn::LoadU(d, origin + corners[2]), hn::LoadU(d, origin + corners[3])));
+}
+
+}  // namespace haar::kernels::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,82 @@
+// Where the integral images of a tile lie in memory.
+//
+// They have 16 bits and wrap, so that a vector holds twice as many windows. That still gives the exact sum
+// of up to 257 pixels, and a larger rectangle is summed in strips.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "cascade/tables.hpp"
+
+namespace haar::kernels::simd {
+
+inline constexpr int kMaxStripPixels = 0xFFFF / 255;
+// The windows of a tile start within this many columns. A row of them then stays in the first cache.
+inline constexpr int kTileWidth = 512;
+// Windows are packed from runs of this many values: one 128-bit load.
+inline constexpr int kRunLength = 8;
+
+constexpr int round_up(int value, int unit) { return (value + unit - 1) / unit * unit; }
+
+// The values in a row of one integral, with room for whole pairs of the widest vectors.
+constexpr int row_length(int window_width) { return round_up(kTileWidth + window_width + 1, 64); }
+
+struct Point {
+  int x;
+  int y;
+
+  bool operator==(const Point&) const = default;
+};
+
+// A rectangle's sum is the integral at the first two corners, less that at the other two.
+inline std::array<Point, 4> corners_of(const model::Rect& rect, bool tilted) {
+  const auto [x, y, a, b] = rect;
+  if (tilted) return {{{x, y}, {x + a - b, y + a + b}, {x - b, y + b}, {x + a, y + a}}};
+  return {{{x, y}, {x + a, y + b}, {x, y + b}, {x + a, y}}};
+}
+
+inline int pixels_in(const model::Rect& rect, bool tilted) {
+  return rect.width * rect.height * (tilted ? 2 : 1);
+}
+
+// Cuts a rectangle across its longer side into strips of `kMaxStripPixels` at most.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_strip(model::Rect rest, bool tilted, Visit visit) {
+  while (pixels_in(rest, tilted) > kMaxStripPixels) {
+    const int length = kMaxStripPixels / (std::min(rest.width, rest.height) * (tilted ? 2 : 1));
+    const int slant = tilted ? length : 0;
+    if (rest.width > rest.height) {
+      visit(model::Rect{rest.x, rest.y, length, rest.height});
+      rest = {rest.x + length, rest.y + slant, rest.width - length, rest.height};
+    } else {
+      visit(model::Rect{rest.x, rest.y, rest.width, length});
+      rest = {rest.x - slant, rest.y + length, rest.width, rest.height - length};
+    }
+  }
+  visit(rest);
+}
+
+// The cells of an LBP feature are all cut along the same rows.
+inline int lbp_strip_height(const model::Rect& cell) { return kMaxStripPixels / std::max(cell.width, 1); }
+
+// In every layout, one load reads the same corner of a vector of windows.
+struct Layout {
+  enum Kind {
+    plain,   // Neighbouring windows at step 1.
+    split,   // Neighbouring windows at step 2: a row holds its even columns, then its odd ones.
+    packed,  // Any windows, copied side by side.
+  };
+  static constexpr int kKinds = 3;
+
+  int pitch = 0;
+  int tilted_offset = 0;     // Each row of the upright integral is followed by that of the tilted one.
+  std::vector<int> columns;  // By x within a window.
+
+  [[nodiscard]] int offset(Point corner, bool tilted) const {
+    return corner.y * pitch + columns[corner.x] + (tilted ? tilted_offset : 0);
+  }
+};
+
+}  // namespace haar::kernels::simd

@@ -1,0 +1,127 @@
+// The pixels of a tile, a row at a time: the vector twin of `resized_pixel`.
+
+#if defined(HAAR_SIMD_RESIZE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HAAR_SIMD_RESIZE_INL
+#undef HAAR_SIMD_RESIZE_INL
+#else
+#define HAAR_SIMD_RESIZE_INL
+#endif
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "kernels/pixel_arithmetic.hpp"
+#include "kernels/simd/lanes-inl.hpp"
+#include "kernels/simd/scan.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace haar::kernels::simd::HWY_NAMESPACE {
+
+class Resizer {
+ public:
+  Resizer(const GreyPlane& image, int max_width)
+      : image_(image),
+        offsets_(max_width),
+        shuffles_(std::size_t{kBlockBytes} * max_width),
+        pair_weights_(max_width),
+        right_weights_(max_width),
+        upper_(max_width),
+        lower_(max_width) {}
+
+  // Rows will hold `width` pixels of the level from column `left` on, in whole vectors.
+  void start_tile(const Level& level, int left, int width) {
+    width_ = width;
+    ratio_y_ = resize_ratio(image_.height, level.height);
+    upper_row_ = lower_row_ = -1;
+
+    // The eight pixels of a block pick their taps from as few 16-byte loads as reach them all.
+    const double ratio = resize_ratio(image_.width, level.width);
+    const int pixels_per_load = std::min(kRunLength, 1 + static_cast<int>((kBlockBytes - 2.01) / ratio));
+    loads_ = (kRunLength + pixels_per_load - 1) / pixels_per_load;
+    std::fill_n(shuffles_.at(0), 2 * width * loads_, kZeroByte);
+    for (int block = 0; block < width / kRunLength; ++block) {
+      int slot = block / kBlocks * kBlocks * loads_ + block % kBlocks;
+      for (int first = 0; first < kRunLength; first += pixels_per_load, slot += kBlocks) {
+        for (int i = first; i < std::min(first + pixels_per_load, kRunLength); ++i) {
+          const int x = block * kRunLength + i;
+          const Tap tap = resize_tap(std::min(left + x, level.width - 1), ratio, image_.width);
+          if (i == first) *offsets_.at(slot) = std::min(tap.index, std::max(image_.width - kMinRowBytes, 0));
+          set_tap(x, tap.weight, tap.index - *offsets_.at(slot), shuffles_.at(slot * kBlockBytes + 2 * i));
+        }
+      }
+    }
+  }
+
+  void resize_row(int y, std::uint16_t* HWY_RESTRICT pixels) {
+    Tap tap = resize_tap(y, ratio_y_, image_.height);
+    if (tap.weight == 256) tap = {tap.index + 1, 0};
+    if (lower_row_ == tap.index) {
+      std::swap(upper_, lower_);
+      std::swap(upper_row_, lower_row_);
+    }
+    if (upper_row_ != tap.index) mix_columns(upper_row_ = tap.index, upper_.at(0));
+    if (tap.weight != 0) mix_columns(lower_row_ = tap.index + 1, lower_.at(0));
+
+    const U16 weight = hn::Set(kU16, static_cast<std::uint16_t>(tap.weight << 8));
+    const std::uint16_t* uppers = upper_.at(0);
+    const std::uint16_t* lowers = tap.weight != 0 ? lower_.at(0) : uppers;
+    for (int x = 0, width = width_; x < width; x += kLanes) {
+      const U16 upper = hn::Load(kU16, uppers + x);
+      const U16 lower = hn::Load(kU16, lowers + x);
+      // A negative difference wraps, which adds `weight` to the product's high half.
+      const U16 rise = hn::Sub(hn::MulHigh(hn::Sub(lower, upper), weight),
+                               hn::IfThenElseZero(hn::Lt(lower, upper), weight));
+      hn::Store(hn::ShiftRight<8>(hn::Add(hn::Add(upper, hn::Set(kU16, 128)), rise)), kU16, pixels + x);
+    }
+  }
+
+ private:
+  static constexpr std::uint8_t kZeroByte = 0x80;
+
+  // A lane gets both taps as `pair = left + 256 right`. Their mix is a weighted sum of that and `right`.
+  void set_tap(int x, int weight, int byte, std::uint8_t* shuffle) {
+    shuffle[0] = static_cast<std::uint8_t>(byte);
+    shuffle[1] = static_cast<std::uint8_t>(byte + 1);
+    *pair_weights_.at(x) = static_cast<std::uint16_t>(256 - weight);
+    *right_weights_.at(x) = static_cast<std::uint16_t>(257 * weight);
+  }
+
+  void mix_columns(int y, std::uint16_t* HWY_RESTRICT mixed) const {
+    const std::uint8_t* row = image_.row(y);
+    const int* offsets = offsets_.at(0);
+    const std::uint8_t* shuffles = shuffles_.at(0);
+    const std::uint16_t* pair_weights = pair_weights_.at(0);
+    const std::uint16_t* right_weights = right_weights_.at(0);
+    const int loads = loads_;
+    for (int x = 0, width = width_; x < width; x += kLanes) {
+      U16 pair = hn::Zero(kU16);
+      for (int i = 0; i < loads; ++i, offsets += kBlocks, shuffles += kBlocks * kBlockBytes) {
+        const auto taps = hn::TableLookupBytesOr0(load_blocks(kU8, row, offsets), hn::Load(kU8, shuffles));
+        pair = hn::Or(pair, hn::BitCast(kU16, taps));
+      }
+      hn::Store(hn::Add(hn::Mul(pair, hn::Load(kU16, pair_weights + x)),
+                        hn::Mul(hn::ShiftRight<8>(pair), hn::Load(kU16, right_weights + x))),
+                kU16, mixed + x);
+    }
+  }
+
+  GreyPlane image_;
+  int width_ = 0;
+  double ratio_y_ = 1;
+  int loads_ = 1;
+  Buffer<int> offsets_;  // By vector, load and block, as are the shuffles.
+  Buffer<std::uint8_t> shuffles_;
+  Buffer<std::uint16_t> pair_weights_;
+  Buffer<std::uint16_t> right_weights_;
+  // The two latest rows of the image, mixed along x.
+  Buffer<std::uint16_t> upper_;
+  Buffer<std::uint16_t> lower_;
+  int upper_row_ = -1;
+  int lower_row_ = -1;
+};
+
+}  // namespace haar::kernels::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
