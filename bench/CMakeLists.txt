@@ -1,2 +1,13 @@
 add_executable(soak soak.cpp)
 target_link_libraries(soak PRIVATE haar_test_backends)
+
+find_package(benchmark REQUIRED)
+find_package(hwy REQUIRED)
+find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)
+
+add_library(haar_workload STATIC workload.cpp)
+target_link_libraries(haar_workload PUBLIC haar_settings haardetect ${OpenCV_LIBS})
+target_compile_definitions(haar_workload INTERFACE HAARDETECT_STOCK_CASCADES="${HAARDETECT_STOCK_CASCADES}")
+
+add_executable(versus_opencv versus_opencv.cpp)
+target_link_libraries(versus_opencv PRIVATE haar_workload benchmark::benchmark hwy::hwy)
