@@ -30,3 +30,4 @@ function(haar_add_program name)
 endfunction()
 
 add_subdirectory(haardetect)
+add_subdirectory(haarcam)
