@@ -20,13 +20,20 @@ target_link_libraries(haar_apps_common
 # It runs once, and optimising CLI11 would double the time that the programs take to build.
 set_source_files_properties(common/options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# haar_add_program(NAME file...) builds and installs the program NAME as the target NAME_cli.
+# Both man pages include this.
+file(READ common/options.roff SHARED_OPTIONS)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS common/options.roff)
+
+# haar_add_program(NAME file...) builds the program NAME as the target NAME_cli, and installs it with its man page.
 function(haar_add_program name)
   add_executable(${name}_cli ${ARGN})
   target_link_libraries(${name}_cli PRIVATE haar_apps_common)
   file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(${name}_cli PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_library})
   install(TARGETS ${name}_cli)
+
+  configure_file(${name}.1.in ${name}.1 @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endfunction()
 
 add_subdirectory(haardetect)

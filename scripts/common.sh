@@ -13,6 +13,7 @@ run_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales
+  libvips-tools libxcb1-dev python3-opencv python3-pytest python3-xlib xvfb
   git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(

@@ -67,9 +67,9 @@ std::string photo_lines(const PhotoRecord& photo, const PhotoStyle& style) {
 }
 
 std::string frame_line(std::int64_t frame, double seconds, std::span<const Detection> detections,
-                       std::span<const int> ids) {
+                       std::span<const std::optional<int>> ids) {
   Json list = json_of(detections);
-  for (std::size_t i = 0; i < ids.size(); ++i) list[i]["id"] = ids[i];
+  for (std::size_t i = 0; i < ids.size(); ++i) list[i]["id"] = ids[i] ? Json(*ids[i]) : Json();
   const Json object = {{"frame", frame}, {"time", std::round(seconds * 1000) / 1000}, {"detections", list}};
   return object.dump() + '\n';
 }

@@ -28,8 +28,8 @@ struct PhotoStyle {
 std::string header_line(Format format);
 std::string photo_lines(const PhotoRecord& photo, const PhotoStyle& style);
 
-/// A video frame's JSON line; `ids` has the number of each detection's face.
+/// A video frame's JSON line; `ids` has the number of each detection's face, if it has one yet.
 std::string frame_line(std::int64_t frame, double seconds, std::span<const Detection> detections,
-                       std::span<const int> ids);
+                       std::span<const std::optional<int>> ids);
 
 }  // namespace haar::apps

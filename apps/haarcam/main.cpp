@@ -68,7 +68,7 @@ class CameraRun {
     const Stopwatch detecting;
     const std::vector<Detection> detections = finder_.find(picture_of(frame.image));
     status_.count_frame(detecting.seconds());
-    const std::vector<int> ids = tracker_.update(detections, frame.seconds);
+    const std::vector<std::optional<int>> ids = tracker_.update(detections, frame.seconds);
     ++frames_;
     if (command_.json) print(frame_line(frame.number, frame.seconds, detections, ids));
 

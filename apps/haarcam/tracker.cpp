@@ -10,6 +10,8 @@ namespace {
 // How long a missing face is still drawn, and how long it keeps its id, in seconds.
 constexpr double kDrawnFor = 0.3;
 constexpr double kRememberedFor = 1.5;
+// A detection with this many neighbours is believed at first sight.
+constexpr int kConvincingNeighbors = 10;
 // A detection continues a track within this `distance`.
 constexpr double kReach = 1.0;
 
@@ -29,20 +31,22 @@ cv::Rect2d smoothed(const cv::Rect2d& from, const cv::Rect2d& to) {
 
 }  // namespace
 
-std::vector<int> Tracker::update(std::span<const Detection> detections, double seconds) {
+std::vector<std::optional<int>> Tracker::update(std::span<const Detection> detections, double seconds) {
   now_ = seconds;
-  std::erase_if(tracks_, [&](const Track& track) { return missing_for(track, kRememberedFor); });
+  std::erase_if(tracks_,
+                [&](const Track& track) { return missing_for(track, track.id ? kRememberedFor : 0); });
   for (Track& track : tracks_) ++track.misses;
 
   const std::vector<int> matches = match(detections);
-  std::vector<int> ids;
+  std::vector<std::optional<int>> ids;
   for (std::size_t i = 0; i < detections.size(); ++i) {
     const cv::Rect2d box = rect_of(detections[i].box);
-    Track& track = matches[i] >= 0 ? tracks_[matches[i]] : tracks_.emplace_back(Track{++last_id_, {}, box});
+    const bool seen_before = matches[i] >= 0;
+    Track& track = seen_before ? tracks_[matches[i]] : tracks_.emplace_back(Track{{}, {}, box});
+    if (!track.id && (seen_before || detections[i].neighbors >= kConvincingNeighbors)) track.id = ++last_id_;
     track.latest = detections[i];
     track.smoothed = smoothed(track.smoothed, box);
     track.seen_at = seconds;
-    ++track.sightings;
     track.misses = 0;
     ids.push_back(track.id);
   }
@@ -78,10 +82,9 @@ bool Tracker::missing_for(const Track& track, double seconds) const {
 std::vector<Face> Tracker::visible() const {
   std::vector<Face> faces;
   for (const Track& track : tracks_) {
-    // What was seen only once was probably no face.
-    if (missing_for(track, kDrawnFor) || (track.misses > 0 && track.sightings == 1)) continue;
+    if (!track.id || missing_for(track, kDrawnFor)) continue;
     const cv::Rect box = track.smoothed;
-    Face& face = faces.emplace_back(Face{track.id, track.latest});
+    Face& face = faces.emplace_back(Face{*track.id, track.latest});
     face.detection.box = {box.x, box.y, box.width, box.height};
   }
   return faces;

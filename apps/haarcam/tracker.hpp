@@ -2,6 +2,7 @@
 
 #include <haardetect/detector.hpp>
 #include <opencv2/core/types.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,8 +16,9 @@ struct Face {
 /// Follows faces from frame to frame.
 class Tracker {
  public:
-  /// Takes a frame's detections and gives each one's id. Ids count from 1 and are never used again.
-  std::vector<int> update(std::span<const Detection> detections, double seconds);
+  /// Takes a frame's detections and gives each one's id. Ids count from 1 and are never used again. A weak
+  /// detection is often a stray one, and has none until it is seen again.
+  std::vector<std::optional<int>> update(std::span<const Detection> detections, double seconds);
 
   /// What to draw: the faces just found, and those that have been missing only for a moment.
   [[nodiscard]] std::vector<Face> visible() const;
@@ -24,11 +26,10 @@ class Tracker {
 
  private:
   struct Track {
-    int id = 0;
+    std::optional<int> id;
     Detection latest;
     cv::Rect2d smoothed;
     double seen_at = 0;
-    int sightings = 0;
     int misses = 0;  // Frames since the latest sighting.
   };
 

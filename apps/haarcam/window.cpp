@@ -28,7 +28,8 @@ cv::Size shown_size(cv::Size image) { return fitted(image, {std::clamp(image.wid
 }  // namespace
 
 bool has_display() {
-  xcb_connection_t* display = xcb_connect(nullptr, nullptr);
+  int screen = 0;
+  xcb_connection_t* display = xcb_connect(nullptr, &screen);
   const bool connected = xcb_connection_has_error(display) == 0;
   xcb_disconnect(display);
   return connected;

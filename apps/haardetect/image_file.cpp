@@ -21,16 +21,17 @@ struct ImageFormat {
   const char* loader;
 };
 
+constexpr ImageFormat kBmp = {"BMP", nullptr};
+constexpr ImageFormat kTiff = {"TIFF", "tiffload_source"};
 // The only libvips loaders that see a file. Its others (PDF, SVG, ...) are not for files from strangers.
 constexpr std::array<ImageFormat, 8> kVipsFormats = {{{"JPEG", "jpegload_source"},
                                                       {"PNG", "pngload_source"},
                                                       {"WebP", "webpload_source"},
                                                       {"GIF", "gifload_source"},
-                                                      {"TIFF", "tiffload_source"},
+                                                      kTiff,
                                                       {"PNM", "ppmload_source"},
                                                       {"JPEG 2000", "jp2kload_source"},
                                                       {"HEIC or AVIF", "heifload_source"}}};
-constexpr ImageFormat kBmp = {"BMP", nullptr};
 
 bool has_extension(const std::string& path, std::initializer_list<std::string_view> extensions) {
   return std::ranges::count(extensions, extension_of(path)) > 0;
@@ -98,9 +99,9 @@ class ImageFile::Source {
  public:
   explicit Source(const std::string& path) : source_(open_source(path)) {
     // A pipe is kept in memory, so that it can be read twice as a file can.
-    if (vips_source_is_mappable(source_.get_source()) == 0) std::ignore = content();
+    const bool empty_pipe = vips_source_is_mappable(source_.get_source()) == 0 && content().empty();
     unsigned char* start = nullptr;
-    const gint64 length = vips_source_sniff_at_most(source_.get_source(), &start, 8);
+    const gint64 length = empty_pipe ? 0 : vips_source_sniff_at_most(source_.get_source(), &start, 8);
     if (length < 0) throw Failure("it cannot be read");
     if (length == 0) throw NotAnImage("the file is empty");
     format_ = format_of(std::string(start, start + length));
@@ -133,15 +134,16 @@ class ImageFile::Source {
 
  private:
   [[nodiscard]] std::string_view content() const {
-    std::size_t length = 0;
+    std::size_t length = 1;  // Null is no error if this becomes 0.
     const void* bytes = vips_source_map(source_.get_source(), &length);
-    if (!bytes && vips_source_length(source_.get_source()) != 0)
-      throw Failure("it cannot be read into memory");
+    if (!bytes && length != 0) throw Failure("it cannot be read into memory");
     return {static_cast<const char*>(bytes), length};
   }
 
   [[nodiscard]] const ImageFormat* format_of(std::string_view start) const {
     if (start.starts_with("BM")) return &kBmp;
+    // libvips knows a TIFF file by its directory, which a file that is cut short has often lost.
+    if (start.starts_with("II*")) return &kTiff;
     if (start.ends_with("ftyp")) load_heif_module();
     const ImageFormat* found = nullptr;
     with_libvips([&] {

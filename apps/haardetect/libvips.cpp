@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <new>
 #include <shared_mutex>
 #include <vips/vips8>
 
@@ -53,7 +54,9 @@ void with_libvips(const std::function<void()>& work) {
     try {
       work();
     } catch (const vips::VError& error) {
-      throw Failure("{}", first_cause(error.what()));
+      const std::string cause = first_cause(error.what());
+      if (cause.starts_with("out of memory")) throw std::bad_alloc();
+      throw Failure("{}", cause);
     }
   }
 }

@@ -1,0 +1,73 @@
+"""Full disks, closed pipes, too little memory and Ctrl-C."""
+
+import os
+import resource
+import signal
+import struct
+from pathlib import Path
+
+import pytest
+
+from programs import (
+    ASTRONAUT,
+    PATIENCE,
+    boxes_of,
+    failure,
+    files_in,
+    haardetect,
+    limited,
+    read,
+    records,
+    running,
+)
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(photo):
+    Path("marked.png").write_text("old")
+    line = failure("haardetect", photo, "-o", "marked.png", **limited(resource.RLIMIT_FSIZE, 5000))
+    assert line == "haardetect: face.png: cannot write marked.png: File too large"
+    assert files_in(".") == ["face.png", "marked.png"]
+    assert Path("marked.png").read_text() == "old"
+
+
+def test_an_output_folder_that_cannot_be_made_stops_the_run(photo):
+    assert "cannot write face.png/out" in failure("haardetect", photo, photo, "--crops", "face.png/out")
+
+
+@pytest.mark.parametrize("argument", ["face.png", "--help", "--list-cascades"])
+@pytest.mark.usefixtures("photo")
+def test_a_full_disk_under_standard_output(argument):
+    with Path("/dev/full").open("w") as full:
+        assert "No space left" in failure("haardetect", argument, stdout=full)
+
+
+def test_a_closed_pipe(photo):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert "Broken pipe" in failure("haardetect", *[photo] * 50, stdout=writer)
+    os.close(writer)
+
+
+def test_the_next_photo_works_after_one_runs_out_of_memory(photo):
+    jpeg = bytearray(ASTRONAUT.read_bytes())
+    struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30_000, 30_000)
+    Path("large.jpg").write_bytes(jpeg)
+    arguments = ("large.jpg", photo, "--format", "json", "--threads", 1)
+    large, small = records(haardetect(*arguments, status=2, **limited(resource.RLIMIT_DATA, 1 << 30)).stdout)
+    assert large["error"] == "out of memory"
+    assert len(boxes_of(small)) == 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_whole_lines_and_whole_files(photo, number):
+    Path("list").write_text(f"{photo}\n" * 10_000)
+    with running("haardetect", "--files-from", "list", "--format", "json", "-o", "out") as process:
+        output = "".join(process.stdout.readline() for _ in range(5))
+        process.send_signal(number)
+        output += process.stdout.read()
+        assert process.wait(PATIENCE) == -number
+    assert output.endswith("\n")
+    assert 5 <= len(records(output)) <= len(files_in("out")) < 10_000
+    for name in files_in("out"):
+        assert name.startswith("face")
+        assert read(f"out/{name}").shape == (192, 192, 3)

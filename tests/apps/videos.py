@@ -1,0 +1,68 @@
+"""Generated videos, and a live source on the loopback address."""
+
+import contextlib
+import socket
+import threading
+
+import cv2
+import numpy as np
+
+from programs import HOPPER, PATIENCE, face, read
+
+RATE = 20
+FIRST_COLOUR = (130, 230, 64)
+
+
+def scene(left=None, right=False):
+    """A 400x240 frame with one face `left` pixels from the edge, and another on the right."""
+    frame = np.full((240, 400, 3), 110, np.uint8)
+    if left is not None:
+        frame[24:216, left : left + 192] = face()
+    if right:
+        frame[40:190, 272:] = cv2.resize(read(HOPPER), (128, 150), interpolation=cv2.INTER_AREA)
+    return frame
+
+
+def write_video(frames, path="in.avi"):
+    video = cv2.VideoWriter(path, cv2.CAP_FFMPEG, cv2.VideoWriter_fourcc(*"MJPG"), RATE, (400, 240))
+    for frame in frames:
+        video.write(frame)
+    video.release()
+    return path
+
+
+def read_video(path):
+    """The frames and their rate."""
+    video, frames = cv2.VideoCapture(path, cv2.CAP_FFMPEG), []
+    while (frame := video.read()[1]) is not None:
+        frames.append(frame)
+    return frames, video.get(cv2.CAP_PROP_FPS)
+
+
+def drawn_box(image):
+    """Where the first face's colour is, or None."""
+    coloured = np.abs(image.astype(int) - FIRST_COLOUR).max(axis=2) < 45
+    return cv2.boundingRect(coloured.astype(np.uint8)) if coloured.sum() > 100 else None
+
+
+@contextlib.contextmanager
+def live_source(frames, rate=RATE, stall=False):
+    """Serves the frames once, paced, as a network camera does, and gives the address."""
+    stop = threading.Event()
+
+    def serve():
+        with contextlib.suppress(OSError), server.accept()[0] as client:
+            for frame in frames:
+                jpeg = cv2.imencode(".jpg", frame)[1].tobytes()
+                header = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+                client.sendall(header + jpeg + b"\r\n")
+                if stop.wait(1 / rate):
+                    return
+            stop.wait(PATIENCE if stall else 0)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        try:
+            yield f"tcp://127.0.0.1:{server.getsockname()[1]}"
+        finally:
+            stop.set()
