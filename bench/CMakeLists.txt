@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 add_executable(soak soak.cpp)
 target_link_libraries(soak PRIVATE haar_test_backends)
 
