@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vips/vips8>
 
 #include "apps/common/text.hpp"
@@ -52,6 +53,13 @@ vips::VSource open_source(const std::string& path) {
   return {source};
 }
 
+bool recognises(const ImageFormat& format, const vips::VSource& source) {
+  const GType type = vips_type_find("VipsOperation", format.loader);
+  if (type == 0) return false;  // This libvips lacks the loader.
+  const auto* loader = static_cast<const VipsForeignLoadClass*>(g_type_class_ref(type));
+  return loader->is_a_source(source.get_source()) != 0;
+}
+
 VImage to_8_bits(const VImage& image) {
   constexpr const char* kPnmWhite = "ppm-max-value";
   if (image.format() != VIPS_FORMAT_UCHAR && image.format() != VIPS_FORMAT_USHORT) {
@@ -79,9 +87,27 @@ VImage normalised(VImage image) {
   return vips_image_get_orientation(image.get_image()) == 1 ? image : image.autorot();
 }
 
-Photo photo_of(const VImage& loaded) {
-  // The loader hands out rows once, from the top, and turning the image needs them in another order.
-  const auto image = std::make_shared<VImage>(normalised(loaded.copy_memory()).copy_memory());
+// On this thread: `copy_memory` would pass each strip between threads that can only take turns.
+VImage read_pixels(const VImage& header) {
+  constexpr int kStripRows = 16;
+  VImage image = VImage::new_memory();
+  const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> strip(vips_region_new(header.get_image()),
+                                                                     g_object_unref);
+  bool good =
+      strip &&
+      vips_image_pipelinev(image.get_image(), VIPS_DEMAND_STYLE_ANY, header.get_image(), nullptr) == 0 &&
+      vips_image_write_prepare(image.get_image()) == 0;
+  for (int y = 0; good && y < header.height(); ++y) {
+    const VipsRect rows = {0, y, header.width(), kStripRows};
+    good = (y % kStripRows != 0 || vips_region_prepare(strip.get(), &rows) == 0) &&
+           vips_image_write_line(image.get_image(), y, VIPS_REGION_ADDR(strip.get(), 0, y)) == 0;
+  }
+  if (!good) throw vips::VError();
+  return image;
+}
+
+Photo photo_of(const VImage& header) {
+  const auto image = std::make_shared<VImage>(normalised(read_pixels(header)).copy_memory());
   Photo photo = {{VIPS_IMAGE_ADDR(image->get_image(), 0, 0), image->width(), image->height(),
                   image->bands() == 1 ? Channels::grey : Channels::rgb},
                  image};
@@ -110,20 +136,17 @@ class ImageFile::Source {
     throw NotAnImage("not a JPEG, PNG, WebP, TIFF, GIF, HEIC, AVIF, PNM, JPEG 2000 or BMP image");
   }
 
-  [[nodiscard]] Size size() const {
+  [[nodiscard]] Size read_header() {
     if (format_ == &kBmp) return bmp_size(content());
-    Size size;
-    with_libvips([&] {
-      const VImage header = load();
-      size = {header.width(), header.height()};
-    });
-    return size;
+    with_libvips([&] { header_ = load(); });
+    return {header_.width(), header_.height()};
   }
 
-  [[nodiscard]] Photo decode() const {
+  [[nodiscard]] Photo decode() {
     if (format_ == &kBmp) return decode_bmp(content());
     Photo photo;
-    with_libvips([&] { photo = photo_of(load()); });
+    // A loader reads once, so a second run needs a new one.
+    with_libvips([&] { photo = photo_of(header_.is_null() ? load() : std::exchange(header_, VImage())); });
     return photo;
   }
 
@@ -147,9 +170,8 @@ class ImageFile::Source {
     if (start.ends_with("ftyp")) load_heif_module();
     const ImageFormat* found = nullptr;
     with_libvips([&] {
-      const auto* format = std::ranges::find_if(kVipsFormats, [&](const ImageFormat& candidate) {
-        return vips_foreign_is_a_source(candidate.loader, source_.get_source()) != 0;
-      });
+      const auto* format = std::ranges::find_if(
+          kVipsFormats, [&](const ImageFormat& candidate) { return recognises(candidate, source_); });
       if (format != kVipsFormats.end()) found = format;
     });
     return found;
@@ -168,6 +190,7 @@ class ImageFile::Source {
 
   vips::VSource source_;
   const ImageFormat* format_ = nullptr;
+  VImage header_;
 };
 
 bool named_like_image(const std::string& path) {
@@ -179,7 +202,7 @@ bool named_like_image(const std::string& path) {
 
 ImageFile::ImageFile(const std::string& path) : source_(std::make_unique<Source>(path)) {
   try {
-    size_ = source_->size();
+    size_ = source_->read_header();
   } catch (const Failure& failure) {
     throw NotAnImage("{}", source_->explain(failure));
   }
@@ -191,7 +214,7 @@ ImageFile::ImageFile(const std::string& path) : source_(std::make_unique<Source>
 
 ImageFile::~ImageFile() = default;
 
-Photo ImageFile::decode() const {
+Photo ImageFile::decode() {
   try {
     return source_->decode();
   } catch (const Failure& failure) {

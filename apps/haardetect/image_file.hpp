@@ -27,7 +27,7 @@ class ImageFile {
 
   [[nodiscard]] std::int64_t pixels() const { return std::int64_t{size_.width} * size_.height; }
   /// The first frame or page, upright, in 8 bits and without alpha.
-  [[nodiscard]] Photo decode() const;
+  [[nodiscard]] Photo decode();
 
  private:
   class Source;

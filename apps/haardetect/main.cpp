@@ -75,7 +75,7 @@ class PhotoRun {
 
   void search(std::size_t index, Outcome& outcome) {
     Stopwatch watch;
-    const ImageFile file(inputs_[index].path);
+    ImageFile file(inputs_[index].path);
     const PixelBudget::Share memory(budget_, file.pixels());
     const Photo photo = file.decode();
     outcome.timings.decoding = watch.lap();
