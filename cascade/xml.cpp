@@ -167,10 +167,20 @@ FeatureKind read_feature_kind(Element cascade) {
   throw_bad_element(cascade.child("featureType"), "is neither HAAR nor LBP");
 }
 
+// OpenCV takes the length of a node from this count, not from the feature type.
+void check_categories(Element parameters, FeatureKind kind) {
+  constexpr int kLbpCodes = 256;
+  const Element count = parameters.child("maxCatCount");
+  if (!count.empty() && read_int(parameters, count.name()) != (kind == FeatureKind::lbp ? kLbpCodes : 0)) {
+    throw_bad_element(count, "contradicts <featureType>");
+  }
+}
+
 // The format that opencv_traincascade writes.
 Draft read_new_format(Element cascade) {
   Draft draft;
   draft.kind = read_feature_kind(cascade);
+  check_categories(cascade.child("featureParams"), draft.kind);
   draft.window_width = read_int(cascade, "width");
   draft.window_height = read_int(cascade, "height");
   int nodes = 0;

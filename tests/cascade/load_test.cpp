@@ -85,6 +85,14 @@ TEST(Load, ReadsFilesAsPeopleSaveThem) {
   EXPECT_EQ(loaded(replaced(new_format(), "HAAR", "\n \"HAAR\" ")), loaded(new_format()));
 }
 
+TEST(Load, DropsAWeightlessThirdRectangleOfTheOldFormat) {
+  const auto with_weight = [](const std::string& xml, const std::string& weight) {
+    return loaded(replaced(xml, "4 6 4 6 2.", "4 6 4 6 " + weight));
+  };
+  EXPECT_EQ(with_weight(old_format(), "1e-8"), with_weight(new_format(), "0"));
+  EXPECT_NE(with_weight(new_format(), "1e-8"), with_weight(new_format(), "0"));
+}
+
 TEST(Load, OpensAnyPath) {
   const TemporaryFolder folder;
   const Cascade cascade = Cascade::load(folder.write("顔 é [1].xml", new_format()).native());

@@ -4,11 +4,16 @@
 #include <array>
 #include <concepts>
 #include <haardetect/haardetect.hpp>
-#include <opencv2/core.hpp>
-#include <opencv2/core/cuda.hpp>
 #include <optional>
 #include <string>
 #include <vector>
+
+// Under C++20, older OpenCV headers raise this warning dozens of times.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-enum-enum-conversion"
+#include <opencv2/core.hpp>
+#include <opencv2/core/cuda.hpp>
+#pragma GCC diagnostic pop
 
 namespace haar {
 namespace detail {
