@@ -63,6 +63,9 @@ void Capture::open_video(const std::string& source) {
                   is_address ? "no video comes from this address" : "not a video, or a damaged one");
   }
   live_ = is_address ? video_.get(cv::CAP_PROP_FRAME_COUNT) <= 0 : !fs::is_regular_file(source);
+  // OpenCV 4.6 turns a phone's portrait video the wrong way.
+  const auto degrees = static_cast<int>(video_.get(cv::CAP_PROP_ORIENTATION_META));
+  upside_down_ = std::string_view(CV_VERSION).starts_with("4.6.") && degrees % 180 != 0;
 }
 
 std::optional<Frame> Capture::read() {
@@ -72,6 +75,7 @@ std::optional<Frame> Capture::read() {
     return std::nullopt;
   }
   seconds_ = time_of_frame();
+  if (upside_down_) cv::rotate(image, image, cv::ROTATE_180);
   if (size_) image = resized(image, fitted(image.size(), {size_->width, size_->height}));
   return Frame{image, frames_++, seconds_};
 }
@@ -96,11 +100,12 @@ void Capture::check_end() const {
     throw Failure("{}: {} after {} frames", name_,
                   camera_ ? "it was unplugged or failed" : "the stream broke off", frames_);
   }
-  // The count is often an estimate from the duration and the rate, which may vary.
+  // No error, as the count may be an estimate: sound that outlasts the picture raises it, for one.
   const double expected = video_.get(cv::CAP_PROP_FRAME_COUNT);
   const double seen = std::max(static_cast<double>(frames_), seconds_ * frame_rate_);
   if (seen < 0.9 * expected - 2) {
-    throw Failure("{}: it is cut short or damaged after {} of about {:.0f} frames", name_, frames_, expected);
+    tell(fmt::format("{}: it may be cut short, as it ended after {} of about {:.0f} frames", name_, frames_,
+                     expected));
   }
 }
 

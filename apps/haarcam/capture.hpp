@@ -41,6 +41,7 @@ class Capture {
   std::optional<Size> size_;
   bool camera_ = false;
   bool live_ = true;
+  bool upside_down_ = false;
   double frame_rate_ = 30;
   std::int64_t frames_ = 0;
   double seconds_ = 0;

@@ -18,7 +18,7 @@ constexpr Rgb kDark = {24, 26, 30};
 constexpr Rgb kLight = {235, 238, 240};
 constexpr Rgb kDim = {150, 156, 165};
 
-cv::Scalar bgr(Rgb colour) { return cv::Scalar(cv::Vec3b(colour[2], colour[1], colour[0])); }
+cv::Scalar bgr(Rgb colour) { return cv::Vec3d(colour[2], colour[1], colour[0]); }
 
 int text_width(const std::string& text) { return cv::getTextSize(text, kFont, kTextScale, 1, nullptr).width; }
 

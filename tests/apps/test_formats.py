@@ -78,6 +78,10 @@ def test_other_formats_show_the_same_face(photo, conversion):
     assert cv2.PSNR(decoded(path), face()) > 20
 
 
+def test_16_bits_are_cut_and_not_rounded():
+    assert np.array_equal(decoded(write("16.png", face().astype(np.uint16) * 256 + 255)), face())
+
+
 def test_a_pnm_file_is_scaled_by_its_own_white():
     Path("10bit.pgm").write_bytes(
         b"P5 192 192 1020\n" + (variant("grey").astype(int) * 4).astype(">u2").tobytes()

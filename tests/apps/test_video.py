@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -77,6 +78,21 @@ def test_the_output_has_the_size_and_rate_of_the_source(name):
     assert len(frames_of(name)) == 6
 
 
+@pytest.mark.parametrize("turn", [1, -1])
+def test_a_portrait_video_from_a_phone_is_upright(turn):
+    film = bytearray(Path(write_video([np.rot90(scene(0), turn)], "phone.mov")).read_bytes())
+    matrix = film.rindex(b"tkhd") + 44
+    struct.pack_into(">5i", film, matrix, 0, turn << 16, 0, -turn << 16, 0)
+    Path("phone.mov").write_bytes(film)
+    assert ids_from_the_left(*frames_of("phone.mov")) == [1]
+
+
+def test_a_file_that_is_cut_short_gets_a_warning():
+    video = Path(write_video([scene()] * 40))
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    assert "may be cut short" in haarcam(video, "--no-window").stderr
+
+
 def test_size_and_max_frames():
     assert len(frames_of(write_video([scene(0)] * 6), "--size", 200, "--max-frames", 4, "-o", "out.avi")) == 4
     assert np.shape(read_video("out.avi")[0]) == (4, 120, 200, 3)
@@ -124,7 +140,6 @@ def test_ctrl_c_leaves_a_playable_file_even_while_the_source_stalls():
         (["/dev/null"], "not a camera"),
         (["missing.mp4"], "No such file"),
         (["notes.mp4"], "not a video"),
-        (["cut.avi"], "cut short"),
         (["in.avi", "-o", "./in.avi"], "it is the input"),
         (["in.avi", "-o", "out.txt"], "name a .mp4"),
         (["in.avi", "--size", 0], "--size"),
@@ -132,11 +147,10 @@ def test_ctrl_c_leaves_a_playable_file_even_while_the_source_stalls():
     ],
 )
 def test_a_failure_is_one_line(arguments, words):
-    video = Path(write_video([scene()] * 40)).read_bytes()
-    Path("cut.avi").write_bytes(video[: len(video) // 2])
+    write_video([scene()])
     Path("notes.mp4").write_text("notes")
     assert words in failure("haarcam", "--no-window", *arguments)
-    assert files_in(".") == ["cut.avi", "in.avi", "notes.mp4"]
+    assert files_in(".") == ["in.avi", "notes.mp4"]
 
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.mkv", "out.avi"])

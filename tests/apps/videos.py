@@ -24,7 +24,9 @@ def scene(left=None, right=False):
 
 
 def write_video(frames, path="in.avi"):
-    video = cv2.VideoWriter(path, cv2.CAP_FFMPEG, cv2.VideoWriter_fourcc(*"MJPG"), RATE, (400, 240))
+    frames = list(frames)
+    size = frames[0].shape[1::-1]
+    video = cv2.VideoWriter(path, cv2.CAP_FFMPEG, cv2.VideoWriter_fourcc(*"MJPG"), RATE, size)
     for frame in frames:
         video.write(frame)
     video.release()
