@@ -21,10 +21,10 @@ constexpr const char* kPhotoFooter = R"(Examples:
 Exit status: 0 if every input was read, 2 if not or on a usage error, 1 if -q found no face.)";
 
 constexpr const char* kCameraFooter = R"(Examples:
-  haarcam                                    the first camera, in a window
-  haarcam 1 --size 1280x720                  another camera, at that size
-  haarcam talk.mkv --no-window -o out.mp4    a marked copy of a video
-  haarcam talk.mkv --no-window --format json a JSON line for each frame
+  haarcam                                       the first camera, in a window
+  haarcam 1 --size 1280x720                     another camera, at that size
+  haarcam talk.mkv --no-window -o out.mp4       a marked copy of a video
+  haarcam talk.mkv --no-window --format json    a JSON line for each frame
 
 Press h in the window to see its keys.)";
 
@@ -42,10 +42,16 @@ Size parse_size(const std::string& option, std::string_view text) {
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
+// An option whose value goes to a function.
+CLI::Option* add_parsed(CLI::App& app, const std::string& name, const std::string& value,
+                        const std::string& help, const std::function<void(std::string)>& store) {
+  return app.add_option(name)->type_name(value)->description(help)->each(store);
+}
+
 template <class Target>
 void add_size(CLI::App& app, const std::string& name, Target& size, const std::string& help) {
-  const auto store = [name, &size](const std::string& text) { size = parse_size(name, text); };
-  app.add_option_function<std::string>(name, store, help)->type_name("N|WxH");
+  add_parsed(app, name, "N|WxH", help,
+             [name, &size](const std::string& text) { size = parse_size(name, text); });
 }
 
 void add_search_options(CLI::App& app, SearchOptions& search) {
@@ -59,10 +65,8 @@ void add_search_options(CLI::App& app, SearchOptions& search) {
   add_size(app, "--max-size", search.options.max_size, "The largest face, in pixels");
   app.add_flag("--equalize", search.equalize, "Equalize the histogram first");
   app.add_flag("--biggest", search.biggest, "Keep only the largest face");
-  app.add_option_function<std::string>(
-         "--backend", [&](const std::string& name) { search.settings.backend = parse_backend(name); },
-         "Where to run: auto, cpu or cuda (auto)")
-      ->type_name("NAME");
+  add_parsed(app, "--backend", "NAME", "Where to run: auto, cpu or cuda (auto)",
+             [&](const std::string& name) { search.settings.backend = parse_backend(name); });
   app.add_option("--threads", search.settings.threads, "How many CPU threads to use (every core)");
   app.option_defaults()->group(previous_group);
 }
@@ -118,11 +122,8 @@ std::optional<PhotoCommand> parse_photo_command(int argc, char** argv) {
   app.add_option("INPUT", command.inputs, "Images, folders, or - for standard input")->type_name("");
   app.add_option("--files-from", command.list, "Take inputs from a list, one a line; - for standard input")
       ->type_name("LIST");
-  CLI::Option* format =
-      app.add_option_function<std::string>(
-             "--format", [&](const std::string& name) { command.format = parse_format(name); },
-             "text, json or csv (text)")
-          ->type_name("NAME");
+  CLI::Option* format = add_parsed(app, "--format", "NAME", "text, json or csv (text)",
+                                   [&](const std::string& name) { command.format = parse_format(name); });
   CLI::Option* center = app.add_flag("-c,--center", command.center, "Print each face's center, as x y");
   app.add_flag("-q,--quiet", command.quiet, "Print no results; exit with 1 if there is no face")
       ->excludes(format, center);
@@ -150,10 +151,10 @@ std::optional<CameraCommand> parse_camera_command(int argc, char** argv) {
   app.add_option("SOURCE", command.source, "A camera number, a video file or a stream address (0)")
       ->type_name("");
   app.add_flag("--no-window", command.no_window, "Show nothing");
-  app.add_option_function<std::string>(
-         "--format", [&](const std::string& /*json*/) { command.json = true; }, "Print a line for each frame")
-      ->check(CLI::IsMember({"json"}).description(""))
-      ->type_name("json");
+  add_parsed(app, "--format", "json", "Print a line for each frame", [&](const std::string& name) {
+    if (name != "json") throw Failure("--format: '{}' is unknown; use json", name);
+    command.json = true;
+  });
   app.add_option("-o,--output", command.output, "Write the marked video")->type_name("FILE");
   add_size(app, "--size", command.size, "Ask a camera for this size; scale other frames to fit it");
   app.add_option("--max-frames", command.max_frames, "Stop after this many frames");

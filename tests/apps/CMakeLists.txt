@@ -1,9 +1,14 @@
 # The system's Python, as that has the distribution's OpenCV to compare with.
 set(HAARDETECT_SYSTEM_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, OpenCV 4 and Xlib")
 
+if(HAARDETECT_SANITIZE)
+  # A sanitizer cannot start under a memory limit.
+  set(selection -k "not out_of_memory")
+endif()
+
 # add_program_test(NAME file...) runs the real programs from pytest.
 function(add_program_test name)
-  add_test(NAME ${name} COMMAND ${HAARDETECT_SYSTEM_PYTHON} -m pytest -q -p no:cacheprovider ${ARGN}
+  add_test(NAME ${name} COMMAND ${HAARDETECT_SYSTEM_PYTHON} -m pytest -q -p no:cacheprovider ${selection} ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "HAARDETECT_BUILD=${PROJECT_BINARY_DIR};HAARDETECT_STOCK_CASCADES=${HAARDETECT_STOCK_CASCADES}")

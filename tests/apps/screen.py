@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 from Xlib import XK, X
 from Xlib.display import Display
+from Xlib.error import XError
 from Xlib.ext import xtest
 from Xlib.protocol.event import ClientMessage
 
@@ -35,8 +36,9 @@ class Window:
 
     def find(self):
         for window in self.display.screen().root.query_tree().children:
-            if window.get_attributes().map_state == X.IsViewable and window.get_wm_name() == "haarcam":
-                return window
+            with contextlib.suppress(XError):  # The toolkit's own windows come and go.
+                if window.get_attributes().map_state == X.IsViewable and window.get_wm_name() == "haarcam":
+                    return window
         return None
 
     def screenshot(self):

@@ -142,6 +142,7 @@ def test_ctrl_c_leaves_a_playable_file_even_while_the_source_stalls():
         (["notes.mp4"], "not a video"),
         (["in.avi", "-o", "./in.avi"], "it is the input"),
         (["in.avi", "-o", "out.txt"], "name a .mp4"),
+        (["in.avi", "--format", "csv"], "use json"),
         (["in.avi", "--size", 0], "--size"),
         (["in.avi", "--max-frames", 0], "--max-frames"),
     ],
