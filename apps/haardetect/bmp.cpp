@@ -48,6 +48,10 @@ Size bmp_size(std::string_view file) {
 }
 
 Photo decode_bmp(std::string_view file) {
+  // A pixel takes at least a bit. Without this, a tiny file could cost gigabytes before it is refused.
+  const Size size = bmp_size(file);
+  if (std::int64_t{size.width} * size.height / 8 > std::ssize(file)) throw Failure("it is cut short");
+
   Reader reader = {file};
   Picture picture = {.channels = Channels::rgb};
   picture.data = stbi_load_from_callbacks(&kCallbacks, &reader, &picture.width, &picture.height, nullptr, 3);

@@ -89,8 +89,9 @@ class PhotoRun {
 
   void report(const Outcome& outcome) {
     const PhotoRecord& record = outcome.record;
-    progress_.hide();
-    if (!command_.quiet) print(photo_lines(record, style_));
+    const std::string lines = command_.quiet ? "" : photo_lines(record, style_);
+    if (!lines.empty() || !record.error.empty()) progress_.hide();
+    print(lines);
     if (!record.error.empty()) {
       tell(record.file + ": " + record.error);
       ++failures_;
