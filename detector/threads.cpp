@@ -5,12 +5,42 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
+#include <utility>
 
 namespace haar {
 
-class Threads::Arena : public tbb::task_arena {
+// oneTBB frees an arena only when a worker next visits it, so on a busy machine those of short-lived
+// detectors would pile up. This borrows one for its lifetime and then keeps it for the next detector.
+class Threads::Arena {
  public:
-  using task_arena::task_arena;
+  explicit Arena(int count) {
+    const std::scoped_lock lock(spares().mutex);
+    if (!spares().by_count.contains(count)) spares().by_count.emplace(count, count);
+    borrowed_ = spares().by_count.extract(count);
+  }
+
+  ~Arena() {
+    const std::scoped_lock lock(spares().mutex);
+    spares().by_count.insert(std::move(borrowed_));
+  }
+
+  [[nodiscard]] tbb::task_arena& get() const { return borrowed_.mapped(); }
+
+ private:
+  struct Spares {
+    std::mutex mutex;
+    std::multimap<int, tbb::task_arena> by_count;
+  };
+
+  static Spares& spares() {
+    // NOLINTNEXTLINE(*-non-const-global-variables): never destroyed, as detectors may end at exit
+    static Spares& all = *new Spares;
+    return all;
+  }
+
+  decltype(Spares::by_count)::node_type borrowed_;
 };
 
 Threads::Threads(int count) {
@@ -24,14 +54,14 @@ Threads::Threads(int count) {
 
 Threads::~Threads() = default;
 
-int Threads::count() const { return arena_ && !is_forked_child() ? arena_->max_concurrency() : 1; }
+int Threads::count() const { return arena_ && !is_forked_child() ? arena_->get().max_concurrency() : 1; }
 
 void Threads::for_each(int tasks, const std::function<void(int)>& task) const {
   if (tasks <= 1 || count() == 1) {
     for (int i = 0; i < tasks; ++i) task(i);
     return;
   }
-  arena_->execute([&] {
+  arena_->get().execute([&] {
     // Isolated, so that a caller's own cancelled oneTBB work cannot drop tasks silently.
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::parallel_for(0, tasks, task, tbb::simple_partitioner(), context);

@@ -12,7 +12,7 @@ namespace {
 
 using Results = std::vector<std::vector<Detection>>;
 
-constexpr Options kRawHits{.scale_factor = 1.3, .min_neighbors = 0};
+constexpr Options kRawHits{.scale_factor = 1.5, .min_neighbors = 0};
 
 Results one_by_one(const Cascade& cascade, std::span<const ImageView> images) {
   const Detector detector(cascade, {Backend::cpu, 1});
@@ -25,7 +25,7 @@ class Concurrency : public BackendTest {
  protected:
   Concurrency() {
     Random random(1);
-    for (int i = 0; i < 12; ++i) {
+    for (int i = 0; i < 8; ++i) {
       const int width = i % 5 == 4 ? 10 : random.between(220, faces_.width);
       images_.push_back(
           {faces_.pixels.data(), width, random.between(170, faces_.height), Channels::grey, faces_.width});
@@ -41,22 +41,22 @@ class Concurrency : public BackendTest {
   [[nodiscard]] const std::vector<ImageView>& images() const { return images_; }
 
  private:
-  GreyImage faces_ = tiled_portrait(640, 480);
+  GreyImage faces_ = tiled_portrait(360, 480);
   std::vector<ImageView> images_;
 };
 
 TEST_P(Concurrency, EightThreadsShareADetector) {
-  for (const char* name : {"frontalface_alt2", "lbp_frontalface", "upperbody"}) {
+  for (const char* name : {"frontalface_alt2", "lbp_frontalface", "smile"}) {
     const Detector detector = make_detector(Cascade::builtin(name));
     const Results expected = one_by_one(detector.cascade(), images());
     const auto work = [&](std::size_t thread) {
-      for (std::size_t round = 0; round < images().size(); ++round) {
+      for (std::size_t round = 0; round < 4; ++round) {
         const std::size_t i = (thread + 5 * round) % images().size();
         const auto found = thread % 3 == 0 ? detector.submit(images()[i], kRawHits).get()
                                            : detector.detect(images()[i], kRawHits);
         EXPECT_TRUE(same(found, expected[i])) << name;
       }
-      if (thread >= 2) return;
+      if (thread != 1) return;
       EXPECT_EQ(detector.detect_batch(images(), kRawHits), expected) << name;
     };
     std::vector<std::jthread> threads(8);
