@@ -92,6 +92,7 @@ TEST_P(Concurrency, AStackIsItsSlices) {
   const std::ptrdiff_t stride = std::ptrdiff_t{faces().width} * kHeight;
   const auto slice = [&](int i) { return ImageView{&faces().pixels[i * stride], faces().width, kHeight}; };
   const Detector detector = make_detector();
+  ASSERT_NE(detector.detect(slice(0), kRawHits), detector.detect(slice(2), kRawHits));
   EXPECT_EQ(detector.detect_batch(ImageStack{slice(0), 3}, kRawHits),
             one_by_one({}, std::vector{slice(0), slice(1), slice(2)}));
   EXPECT_EQ(detector.detect_batch(ImageStack{slice(2), 2, -2 * stride}, kRawHits),

@@ -1,5 +1,6 @@
 // Every layout and sample type gives the detections of the equivalent 8-bit grey picture.
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 #include <array>
 #include <cstring>
@@ -137,6 +138,21 @@ TEST_P(Layout, MayRunBottomUpOrBroadcastGrey) {
   const ImageView broadcast{grey.pixels.data(), grey.width, grey.height, Channels::rgb,
                             grey.width,         Sample::u8, 1,           0};
   EXPECT_TRUE(same(detector.detect(broadcast, kOptions).hits, expected.hits));
+}
+
+TEST_P(Layout, MaySpanMoreThan32Bits) {
+  const GreyImage grey = noise_image(kWidth, kHeight, 1);
+  constexpr std::ptrdiff_t kStride = 200'000'000;
+  const auto unmap = [](void* memory) { munmap(memory, kStride * kHeight); };
+  const std::unique_ptr<void, decltype(unmap)> memory(mmap(nullptr, kStride * kHeight, PROT_READ | PROT_WRITE,
+                                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+                                                           0));
+  ASSERT_NE(memory.get(), MAP_FAILED);
+  const cv::Mat sparse(kHeight, kWidth, CV_8UC1, memory.get(), kStride);
+  cv::Mat(grey.pixels).reshape(1, kHeight).copyTo(sparse);
+  const VariantDetector detector(GetParam(), touchy_cascade());
+  EXPECT_TRUE(same(detector.detect(haar::view_of(sparse), kOptions).hits,
+                   detector.detect(view_of(grey), kOptions).hits));
 }
 
 TEST_P(Layout, RefusesFloatsOffTheScale) {

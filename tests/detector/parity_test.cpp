@@ -53,6 +53,7 @@ TEST_P(Parity, TrainedCascades) { expect_parity<trained_cascades>(0.6); }
 TEST_P(Parity, ShortenedCascades) { expect_parity<shortened_cascades>(0.9); }
 TEST_P(Parity, RandomCascades) { expect_parity<random_cascades>(0.8); }
 TEST_P(Parity, OddSizes) { expect_parity<odd_sizes>(1); }
+TEST_P(Parity, Extremes) { expect_parity<extremes>(0.8); }
 TEST_P(Parity, LargeImages) { expect_parity<large_images>(0.8); }
 
 INSTANTIATE_TEST_SUITE_P(, Parity, testing::ValuesIn(all_variants()), testing::PrintToStringParamName());

@@ -202,6 +202,25 @@ std::vector<Trial> odd_sizes() {
   return trials;
 }
 
+std::vector<Trial> extremes() {
+  std::vector<Trial> trials{
+      synthetic("deepest_tree", {.stages = 1, .most_trees = 1, .most_nodes = 100'000, .chains = true}),
+      synthetic("deepest_lbp_tree",
+                {.stages = 1, .most_trees = 1, .most_nodes = 70'000, .lbp = true, .chains = true}),
+      synthetic("longest_stage", {.stages = 1, .most_trees = 70'000}),
+      synthetic("longest_lbp_stage", {.stages = 1, .most_trees = 70'000, .lbp = true}),
+      synthetic("most_stages", {.stages = 40'000, .most_trees = 1})};
+  for (Trial& trial : trials)
+    trial.questions.push_back({to_mat(noise_image(50, 26, 1)), {.scale_factor = 2}});
+
+  // A trial each, as one OpenCV classifier keeps room for its greatest width times its greatest height.
+  const Trial tiny =
+      synthetic("longest_side", {.width = 5, .height = 5, .stages = 7, .most_trees = 2, .tilted = true});
+  trials.emplace_back(tiny).questions.push_back({to_mat(noise_image(kMaxImageSide, 5, 1)), {}});
+  trials.emplace_back(tiny).questions.push_back({to_mat(noise_image(5, kMaxImageSide, 1)), {}});
+  return trials;
+}
+
 std::vector<Trial> large_images() {
   std::vector<Trial> trials;
   const auto ask = [&](Trial trial, const cv::Mat& image, const Options& options) {

@@ -21,6 +21,9 @@ namespace haar::test {
 // Every size near the window's, strips, and size limits that keep no level.
 [[nodiscard]] std::vector<Trial> odd_sizes();
 
+// Cascades and images near the limits.
+[[nodiscard]] std::vector<Trial> extremes();
+
 // Large images, among them one with more hits than any first buffer holds.
 [[nodiscard]] std::vector<Trial> large_images();
 

@@ -52,7 +52,7 @@ class CascadeWriter {
     std::vector<int> children(2);
     const int nodes = random_.between((recipe_.most_nodes + 1) / 2, recipe_.most_nodes);
     for (int node = 1; node < nodes; ++node) {
-      int slot = random_.between(0, 2 * node - 1);
+      int slot = random_.between(recipe_.chains ? 2 * node - 2 : 0, 2 * node - 1);
       while (children[slot] != 0) ++slot %= 2 * node;
       children[slot] = node;
       children.resize(children.size() + 2);

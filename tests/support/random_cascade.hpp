@@ -13,6 +13,7 @@ struct CascadeRecipe {
   int most_trees = 6;  // In a stage.
   int most_nodes = 1;  // In a tree.
   bool lbp = false;
+  bool chains = false;              // Each tree is as deep as it can be.
   bool tilted = false;              // For about half of the Haar features.
   bool fractional_weights = false;  // On unrelated rectangles, which no trainer makes.
   bool sums_at_threshold = false;   // Many stage sums equal the threshold, or miss it by a hair.
