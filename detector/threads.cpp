@@ -19,6 +19,7 @@ class Threads::Arena {
     const std::scoped_lock lock(spares().mutex);
     if (!spares().by_count.contains(count)) spares().by_count.emplace(count, count);
     borrowed_ = spares().by_count.extract(count);
+    get().initialize();  // Left to the first use, a failure here would make every later use hang.
   }
 
   ~Arena() {

@@ -6,6 +6,7 @@
 #include <haardetect/haardetect.hpp>
 #include <iostream>
 #include <new>
+#include <optional>
 #include <pugixml.hpp>
 
 #include "tests/support/detections.hpp"
@@ -106,9 +107,26 @@ void run_out_of_memory_and_recover() {
   std::_Exit(detector.detect(view_of(portrait())) == expected ? 0 : 1);
 }
 
+// The same where there is no room even to start the threads.
+void fail_to_start_and_recover(std::size_t megabytes) {
+  const ImageView image = view_of(portrait());
+  std::optional<Detector> detector;
+  const auto detect = [&] {
+    return (detector ? *detector : detector.emplace(Cascade(), Settings{Backend::cpu})).detect(image);
+  };
+  cap_cpu_time(10);
+  cap_memory_growth(megabytes);
+  std::cerr << message_of<std::exception>(detect);
+  cap_memory_growth(10'000);
+  std::_Exit(detect().size() == 1 ? 0 : 1);
+}
+
 TEST(MemoryFaultDeathTest, UnderARealCap) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // A new process, as a mere fork would lose its threads.
   EXPECT_EXIT(run_out_of_memory_and_recover(), testing::ExitedWithCode(0), "bad_alloc");
+  for (const int megabytes : {0, 1, 2, 3}) {
+    EXPECT_EXIT(fail_to_start_and_recover(megabytes), testing::ExitedWithCode(0), "") << megabytes;
+  }
 }
 
 }  // namespace
