@@ -15,32 +15,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// The sum and the sum of squares of a window's pixels less 128, which has the same spread and fits 31 bits.
-struct Moments {
-  int sum = 0;
-  int squares = 0;
-};
-
 class Contrast {
  public:
   explicit Contrast(const model::Tables& cascade)
       : rect_(contrast_rect(cascade.window_width, cascade.window_height)),
-        area_(rect_.width * rect_.height),
+
         length_(row_length(cascade.window_width)),
         rows_(static_cast<std::size_t>(rect_.height) * length_),
-        columns_(std::size_t{4} * length_),
-        moments_(std::size_t{2} * kTileWidth),
-        deviations_(kTileWidth) {}
+        columns_(std::size_t{4} * length_) {}
 
-  void start_tile(int width) {
+  HWY_NOINLINE void start_tile(int width) {
     width_ = width;
     oldest_ = 0;
     for (int y = 0; y < rect_.height; ++y) std::fill_n(rows_.at(y * length_), width, 0);
     std::fill_n(columns_.at(0), 4 * length_, 0);
   }
 
-  // Slides each column's sums down by a row.
-  void add_row(const std::uint16_t* pixels) {
+  // Slides each column's sums down by a row. Pixels count less 128, which leaves the variance as it is
+  // and lets a window's squares fit 31 bits.
+  HWY_NOINLINE void add_row(const std::uint16_t* pixels) {
     std::int16_t* oldest = rows_.at(oldest_ * length_);
     oldest_ = oldest_ + 1 == rect_.height ? 0 : oldest_ + 1;
     int* sums = columns_.at(0);
@@ -58,73 +51,73 @@ class Contrast {
     }
   }
 
-  // Measures the windows whose last row but one was the latest added.
-  void measure(int windows, int step) {
-    for (const int quantity : {0, 1}) sum_windows(quantity, windows, step);
-    const auto per_pixel = hn::Set(kF32, static_cast<float>(1.0 / area_));
-    const int* sums = moments_.at(0);
-    const int* squares = moments_.at(kTileWidth);
-    std::int16_t* deviations = deviations_.at(0);
+  // The deviations, in whole vectors, of the windows whose last row but one was the latest added.
+  HWY_NOINLINE void measure(int windows, int step, std::int16_t* deviations) {
+    int* sums = columns_.at(2 * length_);
+    int* squares = columns_.at(3 * length_);
+    const int* column_sums = columns_.at(0);
+    const int* column_squares = columns_.at(length_);
+    I32 sum = hn::Zero(kI32);
+    I32 square = hn::Zero(kI32);
+    for (int x = 0, width = width_; x < width; x += kHalfLanes) {
+      hn::Store(sums_before(kI32, hn::Load(kI32, column_sums + x), sum), kI32, sums + x);
+      hn::Store(sums_before(kI32, hn::Load(kI32, column_squares + x), square), kI32, squares + x);
+    }
+
+    const auto per_pixel = hn::Set(kF32, static_cast<float>(1.0 / area()));
+    const auto sums_from = [rect = rect_](const int* totals) HWY_ATTR {
+      return hn::Sub(hn::LoadU(kI32, totals + rect.x + rect.width), hn::LoadU(kI32, totals + rect.x));
+    };
+    const auto means_from = [&](const int* totals) HWY_ATTR {
+      const I32 first = sums_from(totals);
+      return hn::Mul(
+          hn::ConvertTo(kF32,
+                        step == 1 ? first : hn::ConcatEven(kI32, sums_from(totals + kHalfLanes), first)),
+          per_pixel);
+    };
     for (int i = 0; i < round_up(windows, kLanes); i += kHalfLanes) {
-      const auto mean = hn::Mul(hn::ConvertTo(kF32, hn::Load(kI32, sums + i)), per_pixel);
-      const auto mean_square = hn::Mul(hn::ConvertTo(kF32, hn::Load(kI32, squares + i)), per_pixel);
-      const auto variance = hn::Max(hn::NegMulAdd(mean, mean, mean_square), hn::Zero(kF32));
+      const auto mean = means_from(sums + i * step);
+      const auto variance =
+          hn::Max(hn::NegMulAdd(mean, mean, means_from(squares + i * step)), hn::Zero(kF32));
       const auto deviation =
           hn::MulAdd(hn::Sqrt(variance), hn::Set(kF32, kDeviationScale), hn::Set(kF32, 0.5F));
       hn::Store(hn::DemoteTo(kHalfI16, hn::ConvertTo(kI32, deviation)), kHalfI16, deviations + i);
     }
   }
 
-  [[nodiscard]] const std::int16_t* deviations() const { return deviations_.at(0); }
-  [[nodiscard]] Moments moments(int window) const {
-    return {*moments_.at(window), *moments_.at(kTileWidth + window)};
-  }
-  [[nodiscard]] float norm(Moments moments) const { return contrast_norm(spread_of(moments)); }
-
-  // Which of the vector of windows from `first` on are not flat.
-  [[nodiscard]] LaneSet not_flat(int first) const {
-    const I16 deviation = hn::Load(kI16, deviations_.at(first));
-    const I16 limit = hn::Set(kI16, 10 * kDeviationScale);
-    LaneSet lanes = to_lane_set(kI16, hn::Gt(deviation, limit));
-    for (LaneSet ties = to_lane_set(kI16, hn::Eq(deviation, limit)); ties != 0; ties &= ties - 1) {
-      const int lane = std::countr_zero(ties);
-      if (!is_flat(area_, spread_of(moments(first + lane)))) lanes |= LaneSet{1} << lane;
+  // One window's exact `spread`, from the pixels that its plain integral holds.
+  [[nodiscard]] HWY_NOINLINE std::int64_t spread_at(const std::uint16_t* integral,
+                                                    std::ptrdiff_t pitch) const {
+    I32 sum = hn::Zero(kI32);
+    I32 squares = hn::Zero(kI32);
+    for (int x = 0; x < rect_.width; x += kLanes) {
+      const Mask inside = to_mask(kI16, first_lanes(rect_.width - x));
+      const auto column_down_to = [&](int y) HWY_ATTR {
+        const std::uint16_t* corner = integral + (rect_.y + y) * pitch + rect_.x + x;
+        return hn::BitCast(kI16, hn::Sub(hn::LoadU(kU16, corner + 1), hn::LoadU(kU16, corner)));
+      };
+      I16 above = column_down_to(0);
+      for (int y = 1; y <= rect_.height; ++y) {
+        const I16 below = column_down_to(y);
+        const I16 pixels = hn::IfThenElseZero(inside, hn::Sub(below, above));
+        sum = hn::Add(sum, add_pairs_of_products(pixels, hn::Set(kI16, 1)));
+        squares = hn::Add(squares, add_pairs_of_products(pixels, pixels));
+        above = below;
+      }
     }
-    return lanes;
+    const auto total = [](I32 lanes)
+                           HWY_ATTR { return hn::GetLane(hn::SumOfLanes(kU32, hn::BitCast(kU32, lanes))); };
+    return spread(area(), static_cast<int>(total(sum)), total(squares));
   }
+
+  [[nodiscard]] int area() const { return rect_.width * rect_.height; }
 
  private:
-  [[nodiscard]] std::int64_t spread_of(Moments moments) const {
-    return spread(area_, moments.sum, moments.squares);
-  }
-
-  void sum_windows(int quantity, int windows, int step) {
-    const int* columns = columns_.at(quantity * length_);
-    int* before = columns_.at((2 + quantity) * length_);
-    I32 total = hn::Zero(kI32);
-    for (int x = 0, width = width_; x < width; x += kHalfLanes) {
-      hn::Store(sums_before(kI32, hn::Load(kI32, columns + x), total), kI32, before + x);
-    }
-    const int* left = before + rect_.x;
-    const int* right = left + rect_.width;
-    const auto sums_from = [&](int x) HWY_ATTR {
-      return hn::Sub(hn::LoadU(kI32, right + x), hn::LoadU(kI32, left + x));
-    };
-    int* sums = moments_.at(quantity * kTileWidth);
-    for (int i = 0; i < round_up(windows, kLanes); i += kHalfLanes) {
-      const I32 first = sums_from(i * step);
-      hn::Store(step == 1 ? first : hn::ConcatEven(kI32, sums_from(2 * i + kHalfLanes), first), kI32,
-                sums + i);
-    }
-  }
-
   model::Rect rect_;
-  int area_;
+
   int length_;
   Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
   Buffer<int> columns_;        // Their sums and squares, then the running totals of both along the row.
-  Buffer<int> moments_;        // By window: the sums, then the squares.
-  Buffer<std::int16_t> deviations_;
   int width_ = 0;
   int oldest_ = 0;
 };

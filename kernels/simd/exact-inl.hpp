@@ -16,89 +16,98 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
+// A vector of windows: the integral at their top left corners, and how to reach the others.
+struct Windows {
+  const std::uint16_t* origin;
+  const Layout* layout;
+};
+
 class ExactStages {
  public:
   explicit ExactStages(const model::Tables& cascade) : cascade_(&cascade), reached_(cascade.max_tree_nodes) {}
 
   // Haar features need the `contrast_norm` of each live window.
   void set_norm(int lane, float norm) { norms_.at(lane) = norm; }
-  // Of the latest stage.
+  // Of the latest stage, for a window that was live.
   [[nodiscard]] double sum(int lane) const { return sums_.at(lane); }
 
   // Those of the `live` windows that pass.
-  [[nodiscard]] HWY_NOINLINE LaneSet judge(const model::Stage& stage, Windows windows, LaneSet live) {
-    sums_.fill(0);
-    reached_[0] = live;
-    for (int tree = stage.first_tree; tree < stage.first_tree + stage.tree_count; ++tree)
-      add_tree(tree, windows);
+  [[nodiscard]] LaneSet judge(const model::Stage& stage, Windows windows, LaneSet live) {
     LaneSet passed = 0;
-    for (int first = 0; first < kLanes; first += kSumLanes) {
-      const auto passes = hn::Ge(hn::LoadU(kF64, sums_.data() + first), hn::Set(kF64, stage.threshold));
-      passed |= to_lane_set(kF64, passes) << first;
+    for (int first = 0; first < kLanes; first += kHalfLanes) {
+      const LaneSet half = live >> first & first_lanes(kHalfLanes);
+      if (half != 0) passed |= judge_half(stage, windows, first, half) << first;
     }
-    return passed & live;
+    return passed;
   }
 
  private:
-  static constexpr int kSumLanes = kLanes / 4;
+  static constexpr int kSumLanes = kHalfLanes / 2;
 
-  HWY_INLINE void add_tree(int tree, Windows windows) {
-    const int root = cascade_->roots[tree];
-    for (int index = root, end = model::first_node_of_tree(*cascade_, tree + 1); index < end; ++index) {
-      const LaneSet here = reached_[index - root];
-      const LaneSet left = here == 0 ? 0 : here & goes_left(index, windows, here);
-      follow(cascade_->nodes[index].left, root, left);
-      follow(cascade_->nodes[index].right, root, here & ~left);
+  // 32-bit lanes hold half of the windows, from lane `first` on.
+  [[nodiscard]] HWY_NOINLINE LaneSet judge_half(const model::Stage& stage, Windows windows, int first,
+                                                LaneSet live) {
+    const model::Tables cascade = *cascade_;
+    auto low_sums = hn::Zero(kF64);
+    auto high_sums = hn::Zero(kF64);
+    LaneSet* reached = reached_.data();
+    reached[0] = live;
+    for (int tree = stage.first_tree; tree < stage.first_tree + stage.tree_count; ++tree) {
+      const int root = cascade.roots[tree];
+      const auto follow = [&](int child, LaneSet lanes) HAAR_LAMBDA {
+        if (child >= 0) {
+          reached[child - root] = lanes;
+          return;
+        }
+        const auto leaf = hn::Set(kF64, cascade.leaves[~child]);
+        low_sums = add_where(to_mask(kF64, lanes), low_sums, leaf);
+        high_sums = add_where(to_mask(kF64, lanes >> kSumLanes), high_sums, leaf);
+      };
+      for (int index = root, end = model::first_node_of_tree(cascade, tree + 1); index < end; ++index) {
+        const LaneSet here = reached[index - root];
+        const LaneSet left = here == 0 ? 0 : here & goes_left(cascade, index, windows, first);
+        follow(cascade.nodes[index].left, left);
+        follow(cascade.nodes[index].right, here & ~left);
+      }
     }
+    hn::Store(low_sums, kF64, &sums_.at(first));
+    hn::Store(high_sums, kF64, &sums_.at(first + kSumLanes));
+    const auto threshold = hn::Set(kF64, stage.threshold);
+    return live & (to_lane_set(kF64, hn::Ge(low_sums, threshold)) |
+                   to_lane_set(kF64, hn::Ge(high_sums, threshold)) << kSumLanes);
   }
 
-  HWY_INLINE void follow(int child, int root, LaneSet lanes) {
-    if (child >= 0) {
-      reached_[child - root] = lanes;
-      return;
+  [[nodiscard]] HWY_INLINE LaneSet goes_left(const model::Tables& cascade, int index, Windows windows,
+                                             int first) const {
+    if (cascade.kind == model::FeatureKind::lbp) {
+      const LbpNode node(cascade.rects[index],
+                         &cascade.subsets[std::size_t{model::kSubsetWordsPerNode} * index], *windows.layout);
+      return to_lane_set(kI16, node.has_small_cells() ? node.is_in_subset(windows.origin)
+                                                      : node.large_is_in_subset(windows.origin)) >>
+             first;
     }
-    const auto leaf = hn::Set(kF64, cascade_->leaves[~child]);
-    for (int first = 0; first < kLanes; first += kSumLanes) {
-      const auto added = hn::IfThenElseZero(to_mask(kF64, lanes >> first), leaf);
-      hn::StoreU(hn::Add(hn::LoadU(kF64, sums_.data() + first), added), kF64, sums_.data() + first);
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE LaneSet goes_left(int index, Windows windows, LaneSet wanted) const {
-    if (cascade_->kind == model::FeatureKind::lbp) {
-      const std::uint32_t* subset = &cascade_->subsets[std::size_t{model::kSubsetWordsPerNode} * index];
-      return to_lane_set(kI16, lbp_goes_left(windows, cascade_->rects[index], subset));
-    }
-    LaneSet left = 0;
-    for (int first = 0; first < kLanes; first += kHalfLanes) {
-      if ((wanted >> first & first_lanes(kHalfLanes)) != 0)
-        left |= haar_goes_left(index, windows, first) << first;
-    }
-    return left;
-  }
-
-  // For half a vector of windows.
-  [[nodiscard]] HWY_INLINE LaneSet haar_goes_left(int index, Windows windows, int first) const {
-    const model::Node& node = cascade_->nodes[index];
-    const bool tilted = node.tilted != 0;
-    auto feature = hn::Zero(kF32);
-    for (int i = 0; i < model::kRectsPerNode; ++i) {
-      const float weight = cascade_->weights[index].of_rect.at(i);
-      if (weight == 0) continue;
-      I32 sum = hn::Zero(kI32);
-      for_each_strip(
-          cascade_->rects[index * model::kRectsPerNode + i], tilted, [&](const model::Rect& strip) HWY_ATTR {
-            const auto [a, b, c, d] = corners_of(strip, tilted);
-            const Layout& layout = *windows.layout;
-            const std::array corners{layout.offset(a, tilted), layout.offset(b, tilted),
-                                     layout.offset(c, tilted), layout.offset(d, tilted)};
-            sum = hn::Add(sum,
-                          hn::PromoteTo(kI32, strip_sum(kHalfU16, windows.origin + first, corners.data())));
-          });
-      feature = hn::Add(feature, hn::Mul(hn::Set(kF32, weight), hn::ConvertTo(kF32, sum)));
-    }
-    const auto normalised = hn::Mul(feature, hn::LoadU(kF32, norms_.data() + first));
+    const model::Node& node = cascade.nodes[index];
+    const auto term = [&](int i) HAAR_LAMBDA {
+      const I32 sum = rect_sum(cascade.rects[index * model::kRectsPerNode + i], node.tilted != 0,
+                               {windows.origin + first, windows.layout});
+      return hn::Mul(hn::Set(kF32, cascade.weights[index].of_rect[i]), hn::ConvertTo(kF32, sum));
+    };
+    const auto feature = hn::Add(hn::Add(term(0), term(1)), term(2));
+    const auto normalised = hn::Mul(feature, hn::Load(kF32, norms_.data() + first));
     return to_lane_set(kF32, hn::Lt(normalised, hn::Set(kF32, node.threshold)));
+  }
+
+  static HWY_INLINE I32 rect_sum(const model::Rect& rect, bool tilted, Windows windows) {
+    I32 sum = hn::Zero(kI32);
+    for_each_strip(rect, tilted, [&](const model::Rect& strip) HWY_ATTR {
+      const auto [a, b, c, d] = corners_of(strip, tilted);
+      const auto offset = [&](Point corner) {
+        return static_cast<std::size_t>(windows.layout->offset(corner, tilted));
+      };
+      const std::array corners{offset(a), offset(b), offset(c), offset(d)};
+      sum = hn::Add(sum, hn::PromoteTo(kI32, strip_sum(kHalfU16, windows.origin, corners.data())));
+    });
+    return sum;
   }
 
   alignas(64) std::array<double, kLanes> sums_{};

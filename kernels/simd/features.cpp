@@ -67,28 +67,64 @@ bool has_usual_weights(const Feature& feature) {
 }
 
 // Twice a half less the whole is that half less the other, and they share two corners.
-bool plan_halves(const Feature& feature, std::vector<Point>& corners) {
-  if (feature.weights[1] != 2 || feature.weights[2] != 0) return false;
+bool plan_halves(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  if (feature.weights[1] != 2) return false;
   const auto whole = signed_corners(feature.rects[0], feature.tilted, feature.reversed);
   const auto half = signed_corners(feature.rects[1], feature.tilted, feature.reversed);
   const int added = whole[0] == half[0] ? 0 : 1;
   const int taken = whole[2] == half[2] ? 2 : 3;
   if (whole.at(added) != half.at(added) || whole.at(taken) != half.at(taken)) return false;
+  node.shape = Shape::halves;
   corners.insert(corners.end(), {whole.at(added), whole.at(taken ^ 1), whole.at(taken), whole.at(added ^ 1),
                                  half.at(added ^ 1), half.at(taken ^ 1)});
   return true;
 }
 
-void plan_exact(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
-  node.shape = Shape::halves;
-  if (plan_halves(feature, corners)) return;
-  const int rects = feature.weights[2] == 0 ? 2 : 3;
-  node.shape = rects == 2 ? Shape::two_rects : Shape::three_rects;
+// Twice two opposite quarters less the whole has the nine corners of a grid.
+bool plan_checkers(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  const auto [x, y, width, height] = feature.rects[0];
+  const int a = width / 2;
+  const int b = height / 2;
+  const auto is_quarter = [&](const model::Rect& rect) {
+    return rect.width * 2 == width && rect.height * 2 == height && (rect.x == x || rect.x == x + a) &&
+           (rect.y == y || rect.y == y + b);
+  };
+  const model::Rect& first = feature.rects[1];
+  const model::Rect& second = feature.rects[2];
+  if (feature.tilted || feature.weights[1] != 2 || !is_quarter(first) || !is_quarter(second) ||
+      first.x == second.x || first.y == second.y) {
+    return false;
+  }
+  const bool has_top_left = (first.x == x) == (first.y == y);
+  node.shape = Shape::checkers;
+  node.weight = Constant(has_top_left != feature.reversed ? 1 : -1);
+  corners.insert(corners.end(), {{x, y},
+                                 {x + width, y},
+                                 {x, y + height},
+                                 {x + width, y + height},
+                                 {x + a, y},
+                                 {x, y + b},
+                                 {x + width, y + b},
+                                 {x + a, y + height},
+                                 {x + a, y + b}});
+  return true;
+}
+
+// False if no shape fits.
+bool plan_unscaled(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  if (!has_usual_weights(feature) || largest_value(feature) > INT16_MAX ||
+      std::abs(feature.threshold) > kMaxScaledValue) {
+    return false;
+  }
+  if (feature.weights[2] != 0) return plan_checkers(feature, node, corners);
+  if (plan_halves(feature, node, corners)) return true;
+  node.shape = Shape::two_rects;
   node.weight = Constant(static_cast<int>(feature.weights[1]));
-  for (int i = 0; i < rects; ++i) {
+  for (const int i : {0, 1}) {
     const auto four = signed_corners(feature.rects[i], feature.tilted, feature.reversed != (i == 0));
     corners.insert(corners.end(), four.begin(), four.end());
   }
+  return true;
 }
 
 // What to multiply the feature by. At 0 the filter is never sure of the node.
@@ -145,10 +181,7 @@ void plan_feature(const model::Tables& cascade, int index, bool reversed, Filter
       .threshold = (reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
 
   double scale = 1;
-  if (has_usual_weights(feature) && largest_value(feature) <= INT16_MAX &&
-      std::abs(feature.threshold) <= kMaxScaledValue) {
-    plan_exact(feature, node, corners);
-  } else {
+  if (!plan_unscaled(feature, node, corners)) {
     scale = choose_scale(feature);
     plan_scaled(feature, scale, node, corners, strip_scales);
   }

@@ -1,4 +1,4 @@
-// One stage of the filter, for a vector of windows. plan.hpp tells what the filter is.
+// One stage of the filter, for some vectors of windows. plan.hpp tells what the filter is.
 
 #if defined(HAAR_SIMD_FILTER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HAAR_SIMD_FILTER_INL
@@ -7,163 +7,160 @@
 #define HAAR_SIMD_FILTER_INL
 #endif
 
+#include <algorithm>
+#include <array>
 #include <span>
 
-#include "kernels/simd/lanes-inl.hpp"
-#include "kernels/simd/lbp-inl.hpp"
+#include "kernels/simd/nodes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// The windows that surely take each side of a node.
-struct Sides {
-  Mask left;
-  Mask right;
-};
-
-class HaarNodes {
- public:
-  HaarNodes(const Plan& plan, Layout::Kind layout, const std::uint16_t* origin,
-            const std::int16_t* deviations)
-      : deviation_(hn::Load(kI16, deviations)),
-        origin_(origin),
-        corners_(plan.corners.at(layout).data()),
-        strip_scales_(plan.strip_scales.data()) {}
-
-  [[nodiscard]] HWY_INLINE Sides sides(const FilterNode& node) const {
-    const I16 lowest = feature(node);
-    const I16 highest = hn::Add(lowest, broadcast(node.slack));
-    return {hn::Gt(hn::Neg(highest), hn::MulHigh(deviation_, broadcast(node.left_below))),
-            hn::Gt(lowest, hn::MulHigh(deviation_, broadcast(node.right_above)))};
-  }
-
- private:
-  [[nodiscard]] HWY_INLINE I16 strip(const int* corners) const {
-    return hn::BitCast(kI16, strip_sum(kU16, origin_, corners));
-  }
-
-  [[nodiscard]] HWY_INLINE I16 feature(const FilterNode& node) const {
-    const int* corners = corners_ + node.index;
-    if (node.shape == Shape::halves) {
-      const I16 edge = hn::BitCast(
-          kI16, hn::Sub(hn::LoadU(kU16, origin_ + corners[4]), hn::LoadU(kU16, origin_ + corners[5])));
-      return hn::Add(strip(corners), hn::Add(edge, edge));
-    }
-    const I16 weight = broadcast(node.weight);
-    if (node.shape == Shape::two_rects) return hn::Add(strip(corners), hn::Mul(weight, strip(corners + 4)));
-    if (node.shape == Shape::three_rects) {
-      return hn::Add(strip(corners), hn::Mul(weight, hn::Add(strip(corners + 4), strip(corners + 8))));
-    }
-    I16 sum = weight;
-    for (const Constant& scale : std::span(strip_scales_ + node.first_scale, node.strips)) {
-      sum = hn::Add(sum, hn::MulHigh(hn::Xor(strip(corners), hn::Set(kI16, INT16_MIN)), broadcast(scale)));
-      corners += 4;
-    }
-    return sum;
-  }
-
-  I16 deviation_;
-  const std::uint16_t* origin_;
-  const int* corners_;
-  const Constant* strip_scales_;
-};
-
-class LbpNodes {
- public:
-  LbpNodes(const Plan& plan, Windows windows)
-      : windows_(windows), cells_(plan.cascade->rects.data()), subsets_(plan.subsets.data()) {}
-
-  [[nodiscard]] HWY_INLINE Sides sides(const FilterNode& node) const {
-    const Mask left =
-        lbp_goes_left(windows_, cells_[node.index], subsets_ + node.index * model::kSubsetWordsPerNode);
-    return {left, hn::Not(left)};
-  }
-
- private:
-  Windows windows_;
-  const model::Rect* cells_;
-  const std::uint32_t* subsets_;
-};
-
-// The windows that a stage surely rejects and surely accepts.
-struct Verdicts {
-  LaneSet rejected;
-  LaneSet accepted;
-};
-
 class Filter {
  public:
   explicit Filter(const Plan& plan)
-      : plan_(&plan), reached_(static_cast<std::size_t>(plan.cascade->max_tree_nodes) * kLanes) {}
+      : plan_(&plan),
+        most_vectors_(std::clamp<std::size_t>(kMostMasks / plan.cascade->max_tree_nodes, 1, kMostVectors)),
+        reached_((plan.cascade->max_tree_nodes + 1) * most_vectors_) {}
 
-  // Only the `live` lanes of the result mean anything, and `accepted` only with `kAccepts`.
-  template <bool kAccepts>
-  [[nodiscard]] HWY_INLINE Verdicts judge(const FilterStage& stage, Layout::Kind layout,
-                                          const std::uint16_t* origin, const std::int16_t* deviations,
-                                          LaneSet live) const {
-    if (plan_->cascade->kind == model::FeatureKind::haar) {
-      return judge<kAccepts>(stage, HaarNodes(*plan_, layout, origin, deviations), live);
+  // Removes the windows that the stage surely rejects.
+  template <bool kTellsDoubts>
+  void judge(const FilterStage& stage, const Source& source, std::span<WindowVector> vectors) const {
+    for (std::size_t first = 0; first < vectors.size(); first += most_vectors_) {
+      dispatch<kTellsDoubts>(stage, source,
+                             vectors.subspan(first, std::min(most_vectors_, vectors.size() - first)));
     }
-    return judge<kAccepts>(stage, LbpNodes(*plan_, {origin, &plan_->layouts.at(layout)}), live);
+  }
+
+  // The same for one vector, whose sums can stay in registers.
+  void judge(const FilterStage& stage, const Source& source, WindowVector& vector) const {
+    dispatch<false>(stage, source, std::span<WindowVector, 1>(&vector, 1));
   }
 
  private:
-  struct Tally {
-    I16 lost;
-    I16 avoided;
+  static constexpr std::size_t kMostVectors = 2048 / kLanes;
+  static constexpr std::size_t kMostMasks = 1 << 15;
+
+  struct Visitor {
+    int offset;
+    int index;  // Among the vectors.
   };
 
-  template <bool kAccepts, class Nodes>
-  [[nodiscard]] HWY_INLINE Verdicts judge(const FilterStage& stage, const Nodes& features,
-                                          LaneSet live) const {
-    const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
-    const Tally tally = plan_->cascade->max_tree_nodes == 1 ? tally_stumps(nodes, features)
-                                                            : tally_trees(nodes, features, live);
-    return {to_lane_set(kI16, hn::Gt(tally.lost, broadcast(stage.reject_above))),
-            kAccepts ? to_lane_set(kI16, hn::Gt(tally.avoided, broadcast(stage.accept_above))) : 0};
+  // By vector, what the certain leaves add up to.
+  template <bool kTellsDoubts, std::size_t kSize>
+  struct Tally {
+    std::array<I16, kSize> lost;
+    std::array<I16, kTellsDoubts ? kSize : 0> avoided;
+
+    HWY_INLINE void lose(std::size_t i, Mask lanes, I16 loss) { lost[i] = add_where(lanes, lost[i], loss); }
+    HWY_INLINE void avoid(std::size_t i, Mask lanes, I16 loss) {
+      if constexpr (kTellsDoubts) avoided[i] = add_where(lanes, avoided[i], loss);
+    }
+  };
+
+  template <bool kTellsDoubts, class Vectors>
+  void dispatch(const FilterStage& stage, const Source& source, Vectors vectors) const {
+    if (plan_->cascade->kind == model::FeatureKind::haar) {
+      run<kTellsDoubts, HaarNodes>(stage, source, vectors);
+    } else {
+      run<kTellsDoubts, LbpNodes>(stage, source, vectors);
+    }
   }
 
-  template <class Nodes>
-  static HWY_INLINE Tally tally_stumps(std::span<const FilterNode> nodes, const Nodes& features) {
-    Tally tally{hn::Zero(kI16), hn::Zero(kI16)};
-    for (const FilterNode& node : nodes) {
-      const Sides sides = features.sides(node);
-      const I16 loss = broadcast(node.worst_loss);
-      tally.lost = hn::Add(tally.lost, hn::IfThenElseZero(sides.right, loss));
-      tally.avoided = hn::Add(tally.avoided, hn::IfThenElseZero(sides.left, loss));
+  template <bool kTellsDoubts, class Nodes, class Vectors>
+  HWY_NOINLINE void run(const FilterStage& stage, const Source& source, Vectors vectors) const {
+    Tally<kTellsDoubts, std::min(Vectors::extent, kMostVectors)> tally;
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      tally.lost[i] = hn::Zero(kI16);
+      if constexpr (kTellsDoubts) tally.avoided[i] = hn::Zero(kI16);
     }
-    return tally;
+
+    const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
+    if (plan_->cascade->max_tree_nodes == 1) {
+      add_stumps(nodes, Nodes(*plan_, source), vectors, tally);
+    } else {
+      add_trees<Nodes>(nodes, source, vectors, tally);
+    }
+    const auto above = [](I16 sum, const Constant& bound)
+                           HAAR_LAMBDA { return to_lane_set(kI16, hn::Gt(sum, broadcast(bound))); };
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      vectors[i].live &= ~above(tally.lost[i], stage.reject_above);
+      if constexpr (kTellsDoubts)
+        vectors[i].doubtful = vectors[i].live & ~above(tally.avoided[i], stage.accept_above);
+    }
+  }
+
+  template <class Nodes, class Vectors, class Sums>
+  static HWY_INLINE void add_stumps(std::span<const FilterNode> nodes, const Nodes& features, Vectors vectors,
+                                    Sums& tally) {
+    for (const FilterNode& node : nodes) {
+      features.visit(node, vectors,
+                     [&, loss = broadcast(node.right.loss)](std::size_t i, Sides sides) HAAR_LAMBDA {
+                       tally.lose(i, sides.right, loss);
+                       tally.avoid(i, sides.left, loss);
+                     });
+    }
   }
 
   // A window that is unsure of a node reaches no leaf of that tree.
-  template <class Nodes>
-  [[nodiscard]] HWY_INLINE Tally tally_trees(std::span<const FilterNode> nodes, const Nodes& features,
-                                             LaneSet live) const {
-    constexpr int kMostNodesWorthVisitingAll = 7;
-    const bool skips_nodes = plan_->cascade->max_tree_nodes > kMostNodesWorthVisitingAll;
-    std::int16_t* reached = reached_.at(0);
-    hn::Store(hn::VecFromMask(kI16, to_mask(kI16, live)), kI16, reached);
-    Tally tally{hn::Zero(kI16), hn::Zero(kI16)};
+  template <class Nodes, class Vectors, class Sums>
+  HWY_INLINE void add_trees(std::span<const FilterNode> nodes, const Source& source, Vectors vectors,
+                            Sums& tally) const {
+    const Nodes features(*plan_, source);
+    const bool is_deep = has_deep_trees(*plan_->cascade);
+    Mask* roots = reached_.at(0);
+    for (std::size_t i = 0; i < vectors.size(); ++i) roots[i] = to_mask(kI16, vectors[i].live);
     for (const FilterNode& node : nodes) {
-      const I16 here = hn::Load(kI16, reached + node.slot * kLanes);
-      const Mask nowhere = hn::Eq(here, hn::Zero(kI16));
-      const Sides sides =
-          skips_nodes && hn::AllTrue(kI16, nowhere) ? Sides{nowhere, nowhere} : features.sides(node);
-      const auto follow = [&](const Branch& branch, Mask side) HWY_ATTR {
-        const I16 there = hn::IfThenElseZero(side, here);
-        if (branch.slot != 0) return hn::Store(there, kI16, reached + branch.slot * kLanes);
-        const I16 loss = broadcast(branch.loss);
-        tally.lost = hn::Add(tally.lost, hn::And(there, loss));
-        tally.avoided = hn::Add(tally.avoided, hn::And(there, hn::Sub(broadcast(node.worst_loss), loss)));
-      };
-      follow(node.left, sides.left);
-      follow(node.right, sides.right);
+      const Mask* here = roots + node.slot * vectors.size();
+      Mask* lefts = roots + node.left.slot * vectors.size();
+      Mask* rights = roots + node.right.slot * vectors.size();
+      const auto take = [&, left_loss = broadcast(node.left.loss), right_loss = broadcast(node.right.loss),
+                         left_avoided = broadcast(node.left.avoided),
+                         right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
+                            HAAR_LAMBDA {
+                              const Mask left = hn::And(here[i], sides.left);
+                              const Mask right = hn::And(here[i], sides.right);
+                              tally.lose(i, left, left_loss);
+                              tally.lose(i, right, right_loss);
+                              tally.avoid(i, left, left_avoided);
+                              tally.avoid(i, right, right_avoided);
+                              lefts[i] = left;
+                              rights[i] = right;
+                            };
+      if (is_deep) {
+        const std::span<const Visitor> visitors = list_visitors(vectors, here, lefts, rights);
+        if (visitors.empty()) continue;
+        // Sweeping a whole column costs as much as visiting half of it.
+        if (Vectors::extent != 1 && (!source.is_column || 2 * visitors.size() <= vectors.size())) {
+          Nodes(*plan_, {source.layout, source.integrals, source.deviations})
+              .visit(node, visitors,
+                     [&](std::size_t i, Sides sides) HAAR_LAMBDA { take(visitors[i].index, sides); });
+          continue;
+        }
+      }
+      features.visit(node, vectors, take);
     }
-    return tally;
+  }
+
+  // The vectors with a window `here`. For the others, this marks the children as not reached.
+  template <class Vectors>
+  HWY_INLINE std::span<const Visitor> list_visitors(Vectors vectors, const Mask* here, Mask* lefts,
+                                                    Mask* rights) const {
+    Visitor* visitors = visitors_.at(0);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      const Mask lanes = here[i];
+      lefts[i] = rights[i] = lanes;
+      visitors[count] = {vectors[i].offset, static_cast<int>(i)};
+      count += hn::AllFalse(kI16, lanes) ? 0 : 1;
+    }
+    return {visitors, count};
   }
 
   const Plan* plan_;
-  Buffer<std::int16_t> reached_;  // By slot: all ones in the lanes that get there.
+  std::size_t most_vectors_;
+  Buffer<Mask> reached_;  // By slot and vector: the windows that get there.
+  Buffer<Visitor> visitors_{kMostVectors};
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

@@ -23,17 +23,12 @@ constexpr hn::Rebind<std::uint8_t, hn::ScalableTag<float>> kQuarterU8;
 
 // Each 32-bit lane of `blue_green` holds those two samples, and each of `red` that one.
 HWY_INLINE void store_grey(I32 blue_green, I32 red, std::uint8_t* grey) {
-  I32 rest = hn::Zero(kI32);
-  I32 sum = hn::Set(kI32, 1 << (kGreyShift - 1));
-  const auto add = [&](I32 samples, int weights) HWY_ATTR {
-    const I16 pairs = hn::BitCast(kI16, hn::Set(kI32, weights));
-    const I32 part =
-        hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, samples), pairs, hn::Zero(kI32), rest);
-    sum = hn::Add(sum, hn::RearrangeToOddPlusEven(part, rest));
-    rest = hn::Zero(kI32);
+  const auto weigh = [](I32 samples, int weights) HWY_ATTR {
+    return add_pairs_of_products(hn::BitCast(kI16, samples), hn::BitCast(kI16, hn::Set(kI32, weights)));
   };
-  add(blue_green, kBlueWeight | kGreenWeight << 16);
-  add(red, kRedWeight);
+  const I32 sum =
+      hn::Add(hn::Add(weigh(blue_green, kBlueWeight | kGreenWeight << 16), weigh(red, kRedWeight)),
+              hn::Set(kI32, 1 << (kGreyShift - 1)));
   hn::StoreU(hn::DemoteTo(kQuarterU8, hn::ShiftRight<kGreyShift>(sum)), kQuarterU8, grey);
 }
 
@@ -47,19 +42,20 @@ void convert_interleaved(const Pixels& image, int first_row, int end_row, const 
   const int stride = static_cast<int>(image.pixel_stride);
   const int blue = image.colour_stride > 0 ? 0 : 2;
   std::array<int, kBlocks> offsets{};
-  for (int i = 0; i < kBlocks; ++i) offsets.at(i) = 4 * i * stride - blue;
+  for (int i = 0; i < kBlocks; ++i) offsets.at(i) = 4 * i * stride;
   const I32 starts = hn::Mul(hn::And(hn::Iota(kI32, 0), hn::Set(kI32, 3)), hn::Set(kI32, stride * 0x10001));
   const I32 pick_blue_green = hn::Add(starts, hn::Set(kI32, static_cast<int>(0x80018000U) + blue));
   const I32 pick_red = hn::Add(starts, hn::Set(kI32, static_cast<int>(0x80808002U) - blue));
 
   bool is_valid = true;
   for (int y = first_row; y < end_row; ++y) {
-    const std::uint8_t* row = image.data + y * image.row_stride;
+    const std::uint8_t* row = image.data + y * image.row_stride - blue;
     std::uint8_t* target = grey.row(y);
     int x = 0;
     // A load reaches up to two pixels further.
     for (const int last = image.width - kHalfLanes - 2; x <= last; x += kHalfLanes) {
-      const I32 bytes = hn::BitCast(kI32, load_blocks(kU8, row + x * image.pixel_stride, offsets.data()));
+      const I32 bytes =
+          hn::BitCast(kI32, load_parts<kBlocks>(kU8, row + x * image.pixel_stride, offsets.data()));
       store_grey(hn::TableLookupBytesOr0(bytes, pick_blue_green), hn::TableLookupBytesOr0(bytes, pick_red),
                  target + x);
     }

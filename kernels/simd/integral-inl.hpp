@@ -20,13 +20,13 @@ class Integrals {
       : layout_(&plan.layouts[Layout::plain]),
         has_tilted_(plan.cascade->has_tilted),
         max_height_(max_height),
-        plain_(std::size_t{2} * layout_->pitch * (max_height + 1)),
+        plain_(std::size_t{2} * layout_->pitch * (max_height + 1) + kLanes),
         split_(plain_.at(std::ptrdiff_t{layout_->pitch} * (max_height + 1))),
         rising_(layout_->tilted_offset + max_height),
         falling_(layout_->tilted_offset + max_height + 1) {}
 
   // `width` is an even number of vectors. The split layout is kept only at step 2.
-  void start_tile(int width, int step) {
+  HWY_NOINLINE void start_tile(int width, int step) {
     width_ = width;
     is_split_ = step == 2;
     rows_ = 0;
@@ -38,7 +38,7 @@ class Integrals {
   }
 
   // The value before `pixels` must exist, but does not matter.
-  void add_row(const std::uint16_t* pixels) {
+  HWY_NOINLINE void add_row(const std::uint16_t* pixels) {
     ++rows_;
     std::uint16_t* row = plain_.at(offset_of_row(rows_));
     const std::uint16_t* above = row - layout_->pitch;

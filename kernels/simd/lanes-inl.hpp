@@ -16,9 +16,14 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <new>
 
 #include "kernels/simd/plan.hpp"
+
+// For a lambda on vectors in an inner loop.
+#undef HAAR_LAMBDA
+#define HAAR_LAMBDA HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
@@ -46,11 +51,12 @@ inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
 inline constexpr int kHalfLanes = kLanes / 2;
 // Most shuffles stay within a block of 128 bits.
 inline constexpr int kBlockBytes = 16;
-inline constexpr int kBlocks = 2 * kLanes / kBlockBytes;
+inline constexpr int kBlockLanes = 8;
+inline constexpr int kBlocks = kLanes / kBlockLanes;
 
 // A bit for each lane, the first lowest.
 using LaneSet = std::uint32_t;
-static_assert(kLanes <= 32);
+static_assert(kLanes <= 32 && std::endian::native == std::endian::little);
 
 constexpr LaneSet first_lanes(int count) { return count >= 32 ? ~LaneSet{0} : (LaneSet{1} << count) - 1; }
 
@@ -84,17 +90,59 @@ HWY_INLINE I16 broadcast(const Constant& constant) {
   return hn::BitCast(kI16, hn::Set(kU32, constant.twice()));
 }
 
-// Block `i` comes from `base + offsets[i * kStride]`.
-template <int kStride = 1, class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const hn::TFromD<D>* base, const int* offsets) {
-  constexpr int kCount = static_cast<int>(hn::MaxLanes(D()) * sizeof(hn::TFromD<D>)) / kBlockBytes;
-  if constexpr (kCount == 1) {
+template <class Vector, class Lanes>
+HWY_INLINE Vector add_where(Lanes lanes, Vector sum, Vector term) {
+  // Only AVX-512 can mask an addition; elsewhere a blend costs more than clearing the term.
+  if constexpr (kLanes == 32) return hn::IfThenElse(lanes, hn::Add(sum, term), sum);
+  return hn::Add(sum, hn::IfThenElseZero(lanes, term));
+}
+
+// Each 32-bit lane is the sum of the two products that lie in it.
+HWY_INLINE I32 add_pairs_of_products(I16 first, I16 second) {
+  I32 rest = hn::Zero(kI32);
+  const I32 part = hn::ReorderWidenMulAccumulate(kI32, first, second, hn::Zero(kI32), rest);
+  return hn::RearrangeToOddPlusEven(part, rest);
+}
+
+// Reads offsets in pairs, because these loads compete with those of the vectors.
+template <int kCount>
+HWY_INLINE std::array<std::size_t, kCount> load_offsets(const int* offsets) {
+  std::array<std::size_t, kCount> loaded{};
+  if constexpr (kCount % 2 == 1) loaded.back() = static_cast<std::uint32_t>(offsets[kCount - 1]);
+  HWY_UNROLL(8)
+  for (int i = 0; i + 1 < kCount; i += 2) {
+    std::uint64_t pair = 0;
+    std::memcpy(&pair, offsets + i, sizeof pair);
+    loaded[i] = static_cast<std::uint32_t>(pair);
+    loaded[i + 1] = pair >> 32;
+  }
+  return loaded;
+}
+
+template <int kParts, class D>
+HWY_INLINE hn::Vec<D> load_parts_at(D d, const hn::TFromD<D>* base, const std::size_t* offsets) {
+  if constexpr (kParts == 1) {
     return hn::LoadU(d, base + *offsets);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_blocks<kStride>(half, base, offsets + kCount / 2 * kStride),
-                       load_blocks<kStride>(half, base, offsets));
+    return hn::Combine(d, load_parts_at<kParts / 2>(half, base, offsets + kParts / 2),
+                       load_parts_at<kParts / 2>(half, base, offsets));
   }
+}
+
+// A vector in equal parts, each from `base` plus its own offset.
+template <int kParts, class D>
+HWY_INLINE hn::Vec<D> load_parts(D d, const hn::TFromD<D>* base, const int* offsets) {
+  return load_parts_at<kParts>(d, base, load_offsets<kParts>(offsets).data());
+}
+
+// For a value with several uses, which GCC would load anew for each.
+HWY_INLINE U16 load_once(const std::uint16_t* address) {
+  U16 values = hn::LoadU(kU16, address);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm("" : "+v"(values.raw));
+#endif
+  return values;
 }
 
 // Fills each block with the last lane of the block `kDistance` before it, wrapping around, or with the very
@@ -108,7 +156,7 @@ HWY_INLINE hn::Vec<D> last_lane_of_earlier_block(D d, hn::Vec<D> values) {
     }
     return sources;
   }();
-  if constexpr (sizeof(hn::TFromD<D>) == 2) values = hn::Broadcast<7>(values);
+  if constexpr (sizeof(hn::TFromD<D>) == 2) values = hn::TableLookupBytes(values, hn::Set(d, 0x0F0E));
   return hn::BitCast(
       d, hn::TableLookupLanes(hn::BitCast(kI32, values), hn::SetTableIndices(kI32, kSources.data())));
 }
@@ -137,15 +185,9 @@ HWY_INLINE hn::Vec<D> sums_before(D d, hn::Vec<D> values, hn::Vec<D>& total) {
   return before;
 }
 
-// A vector of windows: the integral at their top left corners, and how to reach the others.
-struct Windows {
-  const std::uint16_t* origin;
-  const Layout* layout;
-};
-
 // The sum of a strip, from the offsets of its `corners_of`.
 template <class D>
-HWY_INLINE hn::Vec<D> strip_sum(D d, const std::uint16_t* origin, const int* corners) {
+HWY_INLINE hn::Vec<D> strip_sum(D d, const std::uint16_t* origin, const std::size_t* corners) {
   return hn::Sub(hn::Add(hn::LoadU(d, origin + corners[0]), hn::LoadU(d, origin + corners[1])),
                  hn::Add(hn::LoadU(d, origin + corners[2]), hn::LoadU(d, origin + corners[3])));
 }

@@ -15,8 +15,9 @@ namespace haar::kernels::simd {
 inline constexpr int kMaxStripPixels = 0xFFFF / 255;
 // The windows of a tile start within this many columns. A row of them then stays in the first cache.
 inline constexpr int kTileWidth = 512;
-// Windows are packed from runs of this many values: one 128-bit load.
-inline constexpr int kRunLength = 8;
+
+// Windows are packed from runs of this many values: a load of 256 bits, where vectors have them.
+constexpr int run_length(int lanes) { return std::min(lanes, 16); }
 
 constexpr int round_up(int value, int unit) { return (value + unit - 1) / unit * unit; }
 

@@ -15,101 +15,132 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// The sums of the three columns of an LBP grid, from the top of the integral down to some row.
-class ColumnSums {
+// One node, ready for any number of vectors.
+class LbpNode {
  public:
-  struct Three {
-    U16 left;
-    U16 middle;
-    U16 right;
-  };
-
-  ColumnSums(Windows windows, const model::Rect& cell)
-      : top_(windows.origin + cell.y * windows.layout->pitch), pitch_(windows.layout->pitch) {
-    const int* column = &windows.layout->columns[cell.x];
-    edges_ = {column[0], column[cell.width], column[2 * cell.width], column[3 * cell.width]};
+  HWY_INLINE LbpNode(const model::Rect& cell, const std::uint32_t* subset, const Layout& layout)
+      : low_codes_(load_table(subset)),
+        high_codes_(load_table(subset + 4)),
+        cell_(cell),
+        pitch_(layout.pitch) {
+    const int* column = &layout.columns[cell.x];
+    const std::ptrdiff_t top = cell.y * pitch_;
+    edges_ = {top + column[0], top + column[cell.width], top + column[2 * cell.width],
+              top + column[3 * cell.width]};
   }
 
-  [[nodiscard]] HWY_INLINE Three down_to(int y) const {
-    const std::uint16_t* row = top_ + y * pitch_;
-    const U16 second = hn::LoadU(kU16, row + edges_[1]);
-    const U16 third = hn::LoadU(kU16, row + edges_[2]);
-    return {hn::Sub(second, hn::LoadU(kU16, row + edges_[0])), hn::Sub(third, second),
-            hn::Sub(hn::LoadU(kU16, row + edges_[3]), third)};
-  }
+  [[nodiscard]] bool has_small_cells() const { return cell_.width * cell_.height <= kMaxStripPixels; }
 
-  static HWY_INLINE Three between(const Three& upper, const Three& lower) {
-    return {hn::Sub(lower.left, upper.left), hn::Sub(lower.middle, upper.middle),
-            hn::Sub(lower.right, upper.right)};
-  }
-
- private:
-  const std::uint16_t* top_;
-  std::ptrdiff_t pitch_;
-  std::array<int, 4> edges_{};
-};
-
-// `is_darker(column, row)` says where a cell's sum is below the centre's, which clears its bit of the code.
-template <class IsDarker>
-HWY_INLINE Mask code_is_in(const std::uint32_t* subset, IsDarker is_darker) {
-  const auto clear = [&](I16 bits, std::int16_t bit, int column, int row) HWY_ATTR {
-    return hn::Sub(bits, hn::IfThenElseZero(is_darker(column, row), hn::Set(kI16, bit)));
-  };
-  // The code's top bit picks 16 of the subset's bytes, the next four a byte, and the last three a bit.
-  const I16 byte = clear(clear(clear(clear(hn::Set(kI16, 15), 8, 1, 0), 4, 2, 0), 2, 2, 1), 1, 2, 2);
-  const I16 bit = clear(clear(clear(hn::Set(kI16, 0x0F07), 4, 1, 2), 2, 0, 2), 1, 0, 1);
-  alignas(16) static constexpr std::array<std::uint32_t, 4> kPowersOfTwo{0x08040201, 0x80402010, 0, 0};
-  const auto look_up = [](const std::uint32_t* table, I16 index) HWY_ATTR {
-    return hn::TableLookupBytes(hn::BitCast(kI16, hn::LoadDup128(kU32, table)), index);
-  };
-  return hn::TestBit(hn::IfThenElse(is_darker(0, 0), look_up(subset, byte), look_up(subset + 4, byte)),
-                     look_up(kPowersOfTwo.data(), bit));
-}
-
-// Where sums may wrap, those of the strips' high bytes tell large differences, and the wrapped sums small
-// ones.
-HWY_NOINLINE inline Mask large_lbp_goes_left(Windows windows, const model::Rect& cell,
-                                             const std::uint32_t* subset) {
-  const ColumnSums columns(windows, cell);
-  std::array<std::array<U16, 3>, 3> wrapped{};
-  std::array<std::array<U16, 3>, 3> coarse{};
-  ColumnSums::Three upper = columns.down_to(0);
-  for (int row = 0; row < 3; ++row) {
-    for (int y = 0; y < cell.height; y += lbp_strip_height(cell)) {
-      const auto lower =
-          columns.down_to(row * cell.height + std::min(y + lbp_strip_height(cell), cell.height));
-      const auto [left, middle, right] = ColumnSums::between(upper, lower);
-      upper = lower;
-      for (int column = 0; const U16 strip : {left, middle, right}) {
-        wrapped.at(row).at(column) = hn::Add(wrapped.at(row).at(column), strip);
-        coarse.at(row).at(column) = hn::Add(coarse.at(row).at(column), hn::ShiftRight<8>(strip));
-        ++column;
+  // For small cells: calls `take(row, lanes whose code is in the subset)` for a column of vectors. A window
+  // shares rows of cells with those a cell or two below, so it goes down in such strides.
+  template <class Take>
+  HWY_INLINE void sweep(const std::uint16_t* origin, int rows, int step, Take take) const {
+    const bool moves_by_two = step == 2 && cell_.height % 2 == 1;
+    const int stride = std::max(moves_by_two || step == 1 ? cell_.height : cell_.height / 2, 1);
+    for (int start = 0; start < std::min(stride, rows); ++start) {
+      const std::uint16_t* edge = origin + pitch_ * start * step;
+      Three upper = columns_down_to(edge);
+      const auto next_cells = [&]() HAAR_LAMBDA {
+        const Three lower = columns_down_to(edge += cell_.height * pitch_);
+        const Three cells = between(upper, lower);
+        upper = lower;
+        return cells;
+      };
+      Three top = next_cells();
+      Three middle = next_cells();
+      for (int row = start;;) {
+        const Three bottom = next_cells();
+        take(row, look_up_code([&](int x, int y) HAAR_LAMBDA {
+               return hn::RebindMask(kI16,
+                                     hn::Lt(y == 0 ? top[x] : (y == 1 ? middle[x] : bottom[x]), middle[1]));
+             }));
+        if ((row += stride) >= rows) break;
+        if (moves_by_two) {
+          top = bottom;
+          middle = next_cells();
+        } else {
+          top = middle;
+          middle = bottom;
+        }
       }
     }
   }
-  return code_is_in(subset, [&](int column, int row) HWY_ATTR {
-    const I16 rough = hn::BitCast(kI16, hn::Sub(coarse.at(row).at(column), coarse[1][1]));
-    const I16 fine = hn::BitCast(kI16, hn::Sub(wrapped.at(row).at(column), wrapped[1][1]));
-    // A cell has 29 strips at most, so `rough` is off by less than that.
-    return hn::Lt(hn::IfThenElse(hn::Lt(hn::Abs(rough), hn::Set(kI16, 64)), fine, rough), hn::Zero(kI16));
-  });
-}
 
-HWY_INLINE Mask lbp_goes_left(Windows windows, const model::Rect& cell, const std::uint32_t* subset) {
-  if (HWY_UNLIKELY(cell.width * cell.height > kMaxStripPixels))
-    return large_lbp_goes_left(windows, cell, subset);
-  const ColumnSums columns(windows, cell);
-  const ColumnSums::Three second = columns.down_to(cell.height);
-  const ColumnSums::Three third = columns.down_to(2 * cell.height);
-  const ColumnSums::Three top = ColumnSums::between(columns.down_to(0), second);
-  const ColumnSums::Three middle = ColumnSums::between(second, third);
-  const ColumnSums::Three bottom = ColumnSums::between(third, columns.down_to(3 * cell.height));
-  return code_is_in(subset, [&](int column, int row) HWY_ATTR {
-    const auto& cells = row == 0 ? top : (row == 1 ? middle : bottom);
-    const U16 sum = column == 0 ? cells.left : (column == 1 ? cells.middle : cells.right);
-    return hn::RebindMask(kI16, hn::Lt(sum, middle.middle));
-  });
-}
+  [[nodiscard]] HWY_INLINE Mask is_in_subset(const std::uint16_t* origin) const {
+    Mask result{};
+    sweep(origin, 1, 1, [&](int /*row*/, Mask lanes) HAAR_LAMBDA { result = lanes; });
+    return result;
+  }
+
+  // Where sums may wrap, those of the strips' high bytes tell large differences, and the wrapped sums small
+  // ones.
+  [[nodiscard]] HWY_INLINE Mask large_is_in_subset(const std::uint16_t* origin) const {
+    Three upper = columns_down_to(origin);
+    const auto next_cells = [&]() HAAR_LAMBDA {
+      LargeCells cells{upper, {hn::Zero(kU16), hn::Zero(kU16), hn::Zero(kU16)}};
+      for (int rest = cell_.height; rest > 0; rest -= lbp_strip_height(cell_)) {
+        origin += std::min(rest, lbp_strip_height(cell_)) * pitch_;
+        const Three lower = columns_down_to(origin);
+        const Three strips = between(upper, lower);
+        for (const int x : {0, 1, 2})
+          cells.coarse[x] = hn::Add(cells.coarse[x], hn::ShiftRight<8>(strips[x]));
+        upper = lower;
+      }
+      cells.wrapped = between(cells.wrapped, upper);
+      return cells;
+    };
+    const std::array<LargeCells, 3> rows{next_cells(), next_cells(), next_cells()};
+    return look_up_code([&](int x, int y) HAAR_LAMBDA {
+      const I16 rough = hn::BitCast(kI16, hn::Sub(rows[y].coarse[x], rows[1].coarse[1]));
+      const I16 fine = hn::BitCast(kI16, hn::Sub(rows[y].wrapped[x], rows[1].wrapped[1]));
+      // A cell has 29 strips at most, so `rough` is off by less than that.
+      return hn::Lt(hn::IfThenElse(hn::Lt(hn::Abs(rough), hn::Set(kI16, 64)), fine, rough), hn::Zero(kI16));
+    });
+  }
+
+ private:
+  using Three = std::array<U16, 3>;  // By column of the grid.
+  struct LargeCells {
+    Three wrapped;
+    Three coarse;
+  };
+
+  static HWY_INLINE I16 load_table(const std::uint32_t* words) {
+    return hn::BitCast(kI16, hn::LoadDup128(kU32, words));
+  }
+
+  static HWY_INLINE Three between(const Three& upper, const Three& lower) {
+    return {hn::Sub(lower[0], upper[0]), hn::Sub(lower[1], upper[1]), hn::Sub(lower[2], upper[2])};
+  }
+
+  [[nodiscard]] HWY_INLINE Three columns_down_to(const std::uint16_t* row) const {
+    const auto at = [&](int edge) HAAR_LAMBDA { return load_once(row + edges_[edge]); };
+    const U16 second = at(1);
+    const U16 third = at(2);
+    return {hn::Sub(second, at(0)), hn::Sub(third, second), hn::Sub(at(3), third)};
+  }
+
+  // `is_darker(x, y)` says where a cell's sum is below the centre's, which clears its bit of the code.
+  template <class IsDarker>
+  [[nodiscard]] HWY_INLINE Mask look_up_code(IsDarker is_darker) const {
+    const auto clear = [&](I16 bits, std::int16_t bit, int x, int y) HAAR_LAMBDA {
+      return add_where(is_darker(x, y), bits, hn::Set(kI16, static_cast<std::int16_t>(-bit)));
+    };
+    // The code's top bit picks 16 of the subset's bytes, the next four a byte, and the last three a bit.
+    const I16 byte = clear(clear(clear(clear(hn::Set(kI16, 15), 8, 1, 0), 4, 2, 0), 2, 2, 1), 1, 2, 2);
+    const I16 bit = clear(clear(clear(hn::Set(kI16, 0x0F07), 4, 1, 2), 2, 0, 2), 1, 0, 1);
+    alignas(16) static constexpr std::array<std::uint32_t, 4> kPowersOfTwo{0x08040201, 0x80402010, 0, 0};
+    return hn::TestBit(hn::IfThenElse(is_darker(0, 0), hn::TableLookupBytes(low_codes_, byte),
+                                      hn::TableLookupBytes(high_codes_, byte)),
+                       hn::TableLookupBytes(load_table(kPowersOfTwo.data()), bit));
+  }
+
+  I16 low_codes_;
+  I16 high_codes_;
+  model::Rect cell_;
+  std::ptrdiff_t pitch_;
+  std::array<std::ptrdiff_t, 4> edges_{};  // Of the grid's top row.
+};
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

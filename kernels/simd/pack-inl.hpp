@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/simd/lanes-inl.hpp"
+#include "kernels/simd/tile-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
@@ -23,15 +23,20 @@ class PackedWindows {
                 (plan.cascade->window_height + 1)),
         batch_of_run_(plan.runs.size()) {}
 
-  // Starts on other windows. Each lane's `position` is where its window starts in `integrals`.
-  void start_batch(const std::uint16_t* integrals) {
-    integrals_ = integrals;
+  // Starts on up to a vector of the tile's windows.
+  void start_batch(const Tile& tile, std::span<const int> windows) {
+    integrals_ = tile.plain();
     ++batch_;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const int window = windows[lane < windows.size() ? lane : 0];
+      positions_[lane % run_length(kLanes) * kRunsInVector + lane / run_length(kLanes)] =
+          tile.plain_offset(window);
+      if (tile.has_contrast()) deviations_[lane] = tile.deviation(window);
+    }
   }
-  void set_position(int lane, int position) { positions_.at(lane) = position; }
 
   // Copies those of the runs that the batch lacks.
-  void fetch(std::span<const Run> runs) {
+  HWY_NOINLINE void fetch(std::span<const Run> runs) {
     const std::uint64_t batch = batch_;
     std::uint64_t* batch_of_run = batch_of_run_.data();
     const std::uint16_t* integrals = integrals_;
@@ -43,49 +48,57 @@ class PackedWindows {
     }
   }
 
-  [[nodiscard]] const std::uint16_t* origin() const { return values_.at(0); }
+  [[nodiscard]] Source source() const { return {Layout::packed, values_.at(0), deviations_.data()}; }
 
  private:
-  using Eight = std::array<U16, kRunLength>;
+  static constexpr int kRunLength = run_length(kLanes);
+  using Rows = std::array<U16, kRunLength>;
+  static constexpr int kRunsInVector = kLanes / kRunLength;
 
-  // Interleaves each vector with the next, in units of `Lane`.
+  // Interleaves, in units of `Lane`, each row with the one that many values further.
   template <class Lane>
-  static HWY_INLINE Eight interleave(const Eight& rows) {
+  static HWY_INLINE void interleave(Rows& rows) {
+    constexpr int kDistance = sizeof(Lane) / 2;
     const hn::ScalableTag<Lane> d;
-    const auto lower = [&](U16 a, U16 b) HWY_ATTR {
-      return hn::BitCast(kU16, hn::InterleaveLower(d, hn::BitCast(d, a), hn::BitCast(d, b)));
-    };
-    const auto upper = [&](U16 a, U16 b) HWY_ATTR {
-      return hn::BitCast(kU16, hn::InterleaveUpper(d, hn::BitCast(d, a), hn::BitCast(d, b)));
-    };
-    return {lower(rows[0], rows[1]), lower(rows[2], rows[3]), lower(rows[4], rows[5]),
-            lower(rows[6], rows[7]), upper(rows[0], rows[1]), upper(rows[2], rows[3]),
-            upper(rows[4], rows[5]), upper(rows[6], rows[7])};
+    HWY_UNROLL(16)
+    for (int i = 0; i < kRunLength; ++i) {
+      if ((i & kDistance) != 0) continue;
+      const auto first = hn::BitCast(d, rows[i]);
+      const auto second = hn::BitCast(d, rows[i + kDistance]);
+      rows[i] = hn::BitCast(kU16, hn::InterleaveLower(d, first, second));
+      rows[i + kDistance] = hn::BitCast(kU16, hn::InterleaveUpper(d, first, second));
+    }
   }
 
-  // Each block transposes the runs of eight windows.
   HWY_INLINE void transpose(const std::uint16_t* source, std::uint16_t* target) const {
-    const auto row = [&](int lane)
-                         HWY_ATTR { return load_blocks<kRunLength>(kU16, source, positions_.data() + lane); };
-    const Eight columns = interleave<std::uint64_t>(interleave<std::uint32_t>(
-        interleave<std::uint16_t>({row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)})));
-    // Three rounds leave the columns in the order of their numbers' bits, reversed.
-    const auto store = [&](int x, U16 column) HWY_ATTR { hn::Store(column, kU16, target + x * kLanes); };
-    store(0, columns[0]);
-    store(1, columns[4]);
-    store(2, columns[2]);
-    store(3, columns[6]);
-    store(4, columns[1]);
-    store(5, columns[5]);
-    store(6, columns[3]);
-    store(7, columns[7]);
+    Rows rows;
+    HWY_UNROLL(16)
+    for (int i = 0; i < kRunLength; ++i)
+      rows[i] = load_parts<kRunsInVector>(kU16, source, &positions_[i * kRunsInVector]);
+    // This transposes each square of eight blocks, and leaves its columns in bit-reversed order.
+    interleave<std::uint16_t>(rows);
+    interleave<std::uint32_t>(rows);
+    interleave<std::uint64_t>(rows);
+    HWY_UNROLL(8)
+    for (int i = 0; i < kBlockLanes; ++i) {
+      std::uint16_t* column = target + (i / 4 + (i & 2) + i % 2 * 4) * kLanes;
+      if constexpr (kRunLength == kBlockLanes) {
+        hn::Store(rows[i], kU16, column);
+      } else {
+        // The odd blocks hold the second half of each run.
+        const U16 crossed = hn::SwapAdjacentBlocks(hn::OddEvenBlocks(rows[i], rows[i + kBlockLanes]));
+        hn::Store(hn::OddEvenBlocks(crossed, rows[i]), kU16, column);
+        hn::Store(hn::OddEvenBlocks(rows[i + kBlockLanes], crossed), kU16, column + kBlockLanes * kLanes);
+      }
+    }
   }
 
+  alignas(64) std::array<std::int16_t, kLanes> deviations_{};
   Buffer<std::uint16_t> values_;
   std::vector<std::uint64_t> batch_of_run_;
   std::uint64_t batch_ = 0;
   const std::uint16_t* integrals_ = nullptr;
-  std::array<int, kLanes> positions_{};
+  std::array<int, kLanes> positions_{};  // In the order of the loads.
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

@@ -15,14 +15,14 @@ constexpr int kMaxFilterNodes = 3000;
 // Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
 // result.
 constexpr double kPackedLoadCost = 0.8;
-constexpr double kRunCost = 20;
+constexpr double kRunCost = 35;
 constexpr double kQueueCost = 150;
 constexpr double kRejectedShare = 0.5;
 
 Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const bool is_packed = kind == Layout::packed;
-  const int length =
-      is_packed ? round_up(cascade.window_width + 1, kRunLength) * lanes : row_length(cascade.window_width);
+  const int length = is_packed ? round_up(cascade.window_width + 1, run_length(lanes)) * lanes
+                               : row_length(cascade.window_width);
   // An odd number of cache lines spreads the rows over the cache's sets.
   Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
   for (int x = 0; x <= cascade.window_width; ++x) {
@@ -37,7 +37,7 @@ class Planner {
   Planner(const model::Tables& cascade, int lanes)
       : cascade_(&cascade),
         lanes_(lanes),
-        runs_in_row_(cascade.window_width / kRunLength + 1),
+        runs_in_row_(cascade.window_width / run_length(lanes) + 1),
         runs_in_integral_(runs_in_row_ * (cascade.window_height + 1)) {
     plan_.cascade = &cascade;
     for (const Layout::Kind kind : {Layout::plain, Layout::split, Layout::packed}) {
@@ -59,7 +59,8 @@ class Planner {
   void list_runs() {
     for (int number = 0; number < runs_in_integral_ * (cascade_->has_tilted ? 2 : 1); ++number) {
       const bool tilted = number >= runs_in_integral_;
-      const Point first{number % runs_in_row_ * kRunLength, number % runs_in_integral_ / runs_in_row_};
+      const Point first{number % runs_in_row_ * run_length(lanes_),
+                        number % runs_in_integral_ / runs_in_row_};
       plan_.runs.push_back({.plain = plan_.layouts[Layout::plain].offset(first, tilted),
                             .packed = plan_.layouts[Layout::packed].offset(first, tilted),
                             .number = number});
@@ -77,6 +78,8 @@ class Planner {
       const int end = model::first_node_of_tree(*cascade_, source.first_tree + tree + 1);
       for (int node = root; node < end; ++node) add_node(node, root, losses, losses.worst_of_tree[tree]);
     }
+
+    if (has_deep_trees(*cascade_)) loads_ /= 2;  // Many nodes are skipped.
 
     FilterStage stage{.first_node = source.first_node,
                       .end_node = end_node(*cascade_, index),
@@ -109,18 +112,17 @@ class Planner {
 
   void add_node(int index, int root, const Losses& losses, int worst_loss) {
     const model::Node& source = cascade_->nodes[index];
-    const auto loss_of = [&](int child) {
-      return child < 0 ? losses.of_leaf[~child - losses.first_leaf] : INT16_MAX;
-    };
     const auto branch_to = [&](int child) {
-      return Branch{child < 0 ? 0 : child - root, Constant(loss_of(child))};
+      if (child >= 0) return Branch{child - root, {}, {}};
+      const int loss = losses.of_leaf[~child - losses.first_leaf];
+      return Branch{cascade_->max_tree_nodes, Constant(loss), Constant(worst_loss - loss)};
     };
-    const bool reversed = loss_of(source.right) < loss_of(source.left);
     FilterNode& node = plan_.nodes.emplace_back();
     node.slot = index - root;
-    node.left = branch_to(reversed ? source.right : source.left);
-    node.right = branch_to(reversed ? source.left : source.right);
-    node.worst_loss = Constant(worst_loss);
+    node.left = branch_to(source.left);
+    node.right = branch_to(source.right);
+    const bool reversed = node.right.loss.twice() < node.left.loss.twice();
+    if (reversed) std::swap(node.left, node.right);
 
     corners_.clear();
     const bool tilted = cascade_->kind == model::FeatureKind::haar && source.tilted != 0;
@@ -132,8 +134,8 @@ class Planner {
     loads_ += static_cast<int>(corners_.size());
     const int stage = static_cast<int>(plan_.stages.size());
     for (const Point corner : corners_) {
-      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ + corner.x / kRunLength] =
-          stage;
+      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ +
+                   corner.x / run_length(lanes_)] = stage;
     }
   }
 
@@ -151,7 +153,7 @@ class Planner {
     node.index = index;
     for (int i = 0; i < model::kSubsetWordsPerNode; ++i) {
       const std::uint32_t word = cascade_->subsets[index * model::kSubsetWordsPerNode + i];
-      plan_.subsets.push_back(reversed ? ~word : word);
+      plan_.subsets.push_back(reversed ? word : ~word);
     }
     const model::Rect& cell = cascade_->rects[index];
     const auto add_row = [&](int y) {

@@ -29,16 +29,18 @@ class Constant {
 
 // How the filter computes a Haar feature from the integral values a, b, c, ... at its corners.
 enum class Shape : std::uint8_t {
-  halves,       // (a + b - c - d) + 2 (e - f)
-  two_rects,    // (a + b - c - d) + weight (e + f - g - h)
-  three_rects,  // (a + b - c - d) + weight ((e + f - g - h) + (i + j - k - l))
-  scaled,       // Any other, and any that may overflow: a sum of strips, each scaled down.
+  halves,     // (a + b - c - d) + 2 (e - f)
+  two_rects,  // (a + b - c - d) + weight (e + f - g - h)
+  checkers,   // weight ((a + b + c + d) - 2 (e + f + g + h) + 4 i)
+  scaled,     // Any other, and any that may overflow: a sum of strips, each scaled down.
 };
 
 // A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
 struct Branch {
-  int slot = 0;  // The child's number within its tree, or 0 for a leaf.
-  Constant loss;
+  int slot =
+      0;  // The child's number within its tree. All leaves share the one after the largest tree's last.
+  Constant loss;     // This and the next are 0 unless the child is a leaf.
+  Constant avoided;  // What the worst leaf of the tree would lose besides.
 };
 
 // The sides of a node may be the reverse of the cascade's: the left leaf of a stump is its better one.
@@ -54,10 +56,9 @@ struct FilterNode {
   int slot = 0;
   Branch left;
   Branch right;
-  Constant worst_loss;  // Of the tree.
 };
 
-// `kRunLength` integral values of a window, as offsets in the plain and the packed layout.
+// `run_length` integral values of a window, as offsets in the plain and the packed layout.
 struct Run {
   int plain;
   int packed;
@@ -84,8 +85,11 @@ struct Plan {
   std::vector<FilterNode> nodes;
   std::array<std::vector<int>, Layout::kKinds> corners;
   std::vector<Constant> strip_scales;
-  std::vector<std::uint32_t> subsets;  // As the cascade's, for the filter's left and right.
+  std::vector<std::uint32_t> subsets;  // By LBP node: the codes that take the filter's right side.
 };
+
+// In these it pays to skip the nodes that no window of a vector reaches.
+inline bool has_deep_trees(const model::Tables& cascade) { return cascade.max_tree_nodes > 7; }
 
 // For vectors of `lanes` 16-bit values. The cascade must outlive the plan.
 [[nodiscard]] Plan make_plan(const model::Tables& cascade, int lanes);

@@ -30,21 +30,22 @@ class Resizer {
         lower_(max_width) {}
 
   // Rows will hold `width` pixels of the level from column `left` on, in whole vectors.
-  void start_tile(const Level& level, int left, int width) {
+  HWY_NOINLINE void start_tile(const Level& level, int left, int width) {
     width_ = width;
     ratio_y_ = resize_ratio(image_.height, level.height);
+    rows_ahead_ = static_cast<int>(2 * ratio_y_ + 0.5);
     upper_row_ = lower_row_ = -1;
 
     // The eight pixels of a block pick their taps from as few 16-byte loads as reach them all.
     const double ratio = resize_ratio(image_.width, level.width);
-    const int pixels_per_load = std::min(kRunLength, 1 + static_cast<int>((kBlockBytes - 2.01) / ratio));
-    loads_ = (kRunLength + pixels_per_load - 1) / pixels_per_load;
+    const int pixels_per_load = std::min(kBlockLanes, 1 + static_cast<int>((kBlockBytes - 2.01) / ratio));
+    loads_ = (kBlockLanes + pixels_per_load - 1) / pixels_per_load;
     std::fill_n(shuffles_.at(0), 2 * width * loads_, kZeroByte);
-    for (int block = 0; block < width / kRunLength; ++block) {
+    for (int block = 0; block < width / kBlockLanes; ++block) {
       int slot = block / kBlocks * kBlocks * loads_ + block % kBlocks;
-      for (int first = 0; first < kRunLength; first += pixels_per_load, slot += kBlocks) {
-        for (int i = first; i < std::min(first + pixels_per_load, kRunLength); ++i) {
-          const int x = block * kRunLength + i;
+      for (int first = 0; first < kBlockLanes; first += pixels_per_load, slot += kBlocks) {
+        for (int i = first; i < std::min(first + pixels_per_load, kBlockLanes); ++i) {
+          const int x = block * kBlockLanes + i;
           const Tap tap = resize_tap(std::min(left + x, level.width - 1), ratio, image_.width);
           if (i == first) *offsets_.at(slot) = std::min(tap.index, std::max(image_.width - kMinRowBytes, 0));
           set_tap(x, tap.weight, tap.index - *offsets_.at(slot), shuffles_.at(slot * kBlockBytes + 2 * i));
@@ -53,7 +54,7 @@ class Resizer {
     }
   }
 
-  void resize_row(int y, std::uint16_t* HWY_RESTRICT pixels) {
+  HWY_NOINLINE void resize_row(int y, std::uint16_t* HWY_RESTRICT pixels) {
     Tap tap = resize_tap(y, ratio_y_, image_.height);
     if (tap.weight == 256) tap = {tap.index + 1, 0};
     if (lower_row_ == tap.index) {
@@ -87,17 +88,24 @@ class Resizer {
     *right_weights_.at(x) = static_cast<std::uint16_t>(257 * weight);
   }
 
-  void mix_columns(int y, std::uint16_t* HWY_RESTRICT mixed) const {
+  void mix_columns(int y, std::uint16_t* mixed) const {
+    // Three quarters of all pixels are reduced by less than 2, and need one load.
+    loads_ == 1 ? mix_columns(y, 1, mixed) : mix_columns(y, loads_, mixed);
+  }
+
+  HWY_INLINE void mix_columns(int y, int loads, std::uint16_t* mixed) const {
     const std::uint8_t* row = image_.row(y);
+    const std::uint8_t* later_row = image_.row(std::min(y + rows_ahead_, image_.height - 1));
     const int* offsets = offsets_.at(0);
     const std::uint8_t* shuffles = shuffles_.at(0);
     const std::uint16_t* pair_weights = pair_weights_.at(0);
     const std::uint16_t* right_weights = right_weights_.at(0);
-    const int loads = loads_;
     for (int x = 0, width = width_; x < width; x += kLanes) {
       U16 pair = hn::Zero(kU16);
       for (int i = 0; i < loads; ++i, offsets += kBlocks, shuffles += kBlocks * kBlockBytes) {
-        const auto taps = hn::TableLookupBytesOr0(load_blocks(kU8, row, offsets), hn::Load(kU8, shuffles));
+        __builtin_prefetch(later_row + offsets[i % kBlocks]);
+        const auto taps =
+            hn::TableLookupBytesOr0(load_parts<kBlocks>(kU8, row, offsets), hn::Load(kU8, shuffles));
         pair = hn::Or(pair, hn::BitCast(kU16, taps));
       }
       hn::Store(hn::Add(hn::Mul(pair, hn::Load(kU16, pair_weights + x)),
@@ -109,6 +117,7 @@ class Resizer {
   GreyPlane image_;
   int width_ = 0;
   double ratio_y_ = 1;
+  int rows_ahead_ = 0;  // Where the next row but one of the level reads the image.
   int loads_ = 1;
   Buffer<int> offsets_;  // By vector, load and block, as are the shuffles.
   Buffer<std::uint8_t> shuffles_;

@@ -1,7 +1,6 @@
 #include "kernels/simd/scan.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/skip_rule.hpp"
@@ -12,218 +11,240 @@
 #define HWY_TARGET_INCLUDE "kernels/simd/scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/simd/contrast-inl.hpp"
 #include "kernels/simd/exact-inl.hpp"
 #include "kernels/simd/filter-inl.hpp"
-#include "kernels/simd/integral-inl.hpp"
 #include "kernels/simd/pack-inl.hpp"
-#include "kernels/simd/resize-inl.hpp"
+#include "kernels/simd/tile-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 namespace {
 
-// A window that waits for its next stage until there are enough to fill a vector.
-struct Candidate {
-  int position;  // In the plain integrals.
-  int deviation;
-  Moments moments;
+// Windows that wait for a stage until there are enough to fill a vector.
+class Queue {
+ public:
+  // Appends the `lanes` of a vector of windows, whose 32-bit halves `windows_from(first lane)` gives.
+  template <class WindowsFrom>
+  HWY_INLINE void push(LaneSet lanes, WindowsFrom windows_from) {
+    if (windows_.size() < size_ + kLanes) windows_.resize(2 * (size_ + kLanes));
+    for (const int first : {0, kHalfLanes}) {
+      const LaneSet half = lanes >> first & first_lanes(kHalfLanes);
+      hn::StoreU(hn::Compress(windows_from(first), to_mask(kI32, half)), kI32, &windows_[size_]);
+      size_ += std::popcount(half);
+    }
+  }
+
+  // Up to a vector of them. A whole vector can be read there until the next push.
+  std::span<const int> pop() {
+    const std::size_t count = std::min<std::size_t>(size_, kLanes);
+    size_ -= count;
+    return std::span(windows_).subspan(size_, count);
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  std::vector<int> windows_;
+  std::size_t size_ = 0;
 };
 
-// Scans a band from left to right in tiles, and a tile from top to bottom. Each row of windows goes through
-// the filter as vectors of neighbours while these are well filled. What is left of them is queued, and
-// packed.
+// Scans a band from left to right in tiles, and a tile in blocks that fit the first cache. A block goes
+// through the filter as vectors of neighbours while these are well filled. What is left of them is queued,
+// and packed.
 class BandScanner {
  public:
   BandScanner(const Plan& plan, const GreyPlane& image, int max_height)
       : exact_(*plan.cascade),
         plan_(&plan),
-        cascade_(plan.cascade),
-        is_haar_(cascade_->kind == model::FeatureKind::haar),
-        resizer_(image, row_length(cascade_->window_width)),
-        pixels_(kLanes + row_length(cascade_->window_width)),
-        integrals_(plan, max_height),
-        contrast_(*cascade_),
+        tile_(plan, image, max_height),
         filter_(plan),
         packed_(plan),
-        queues_(plan.stages.size() + 1) {
-    *pixels_.at(kLanes - 1) = 0;
-  }
+        queues_(plan.stages.size() + 1) {}
 
   void scan(const Level& level, const Band& band) {
-    level_ = level;
-    band_ = band;
     skips_next_.assign(band.rows, 0);
     const int tiles = (level.columns * level.step + kTileWidth - 1) / kTileWidth;
-    const int tile_columns = round_up((level.columns + tiles - 1) / tiles, kWordBits);
-    for (first_column_ = 0; first_column_ < level.columns; first_column_ += tile_columns) {
-      columns_ = std::min(tile_columns, level.columns - first_column_);
-      scan_tile();
+    const int tile_columns = round_up((level.columns + tiles - 1) / tiles, kBlockColumns);
+    for (int first_column = 0; first_column < level.columns; first_column += tile_columns) {
+      const int columns = std::min(tile_columns, level.columns - first_column);
+      tile_.start(level, band, first_column, columns);
+      for (int row = 0; row < band.rows; row += kBlockRows) {
+        const int end_row = std::min(row + kBlockRows, band.rows);
+        tile_.extend_to(end_row);
+        for (int column = 0; column < columns; column += kBlockColumns) {
+          scan_block(row, end_row, column, std::min(column + kBlockColumns, columns));
+        }
+        run_queues(end_row == band.rows);
+      }
     }
   }
 
   std::vector<Hit> take_hits() && { return std::move(hits_); }
 
  private:
-  static constexpr int kWordBits = 64;
-  static constexpr int kRowsBetweenBatches = 16;
+  using RowBits = std::uint64_t;
+  static constexpr int kBlockColumns = std::numeric_limits<RowBits>::digits;
+  static constexpr int kBlockRows = 32;
+  static constexpr int kBlockVectors = kBlockRows * kBlockColumns / kLanes;
 
-  void scan_tile() {
-    const int step = level_.step;
-    const int width = round_up((columns_ - 1) * step + cascade_->window_width + 1, step * kLanes);
-    resizer_.start_tile(level_, first_column_ * step, width);
-    integrals_.start_tile(width, step);
-    if (is_haar_) contrast_.start_tile(width);
-
-    std::uint16_t* pixels = pixels_.at(kLanes);
-    for (int y = 0, row = 0; row < band_.rows; ++y) {
-      resizer_.resize_row(band_.first_row * step + y, pixels);
-      integrals_.add_row(pixels);
-      if (y + 1 == row * step + cascade_->window_height) {
-        scan_row(row++);
-        if (row % kRowsBetweenBatches == 0) run_queues(kLanes);
-      }
-      if (is_haar_) contrast_.add_row(pixels);
-    }
-    run_queues(1);
-  }
-
-  void scan_row(int row) {
-    if (is_haar_) contrast_.measure(columns_, level_.step);
-    row_offset_ = integrals_.offset_of_row(row * level_.step);
-    bool skips_next = skips_next_[row] != 0;
-    for (int start = 0; start < columns_; start += kWordBits) {
-      const int end = std::min(start + kWordBits, columns_);
-      std::uint64_t passed = 0;
-      std::uint64_t rejected = 0;
-      for (int first = start; first < end; first += kLanes) {
-        const LaneSet live =
-            first_lanes(std::min(end - first, kLanes)) & (is_haar_ ? contrast_.not_flat(first) : ~LaneSet{0});
-        if (live == 0) continue;
-        const LaneSet passing = pass_first_stage(first, live);
-        passed |= std::uint64_t{passing} << (first - start);
-        rejected |= std::uint64_t{live & ~passing} << (first - start);
-      }
-      passed &= ~skipped_windows(rejected, skips_next);
-      for (int first = start; first < end; first += kLanes) {
-        filter_neighbours(first, static_cast<LaneSet>(passed >> (first - start)) & first_lanes(kLanes));
+  // Branches on what the image holds would be mispredicted, so lists grow by conditional steps.
+  HWY_NOINLINE void scan_block(int first_row, int end_row, int first_column, int end_column) {
+    std::array<WindowVector, kBlockVectors> block;
+    std::size_t count = 0;
+    for (int column = first_column; column < end_column; column += kLanes) {
+      for (int row = first_row; row < end_row; ++row) {
+        const int window = row * kTileWidth + column;
+        const LaneSet live = tile_.live_from(window);
+        block[count] = {.offset = tile_.source_offset(window), .first_window = window, .live = live};
+        count += live != 0 ? 1 : 0;
       }
     }
-    skips_next_[row] = skips_next ? 1 : 0;
+    std::span vectors(block.data(), count);
+    pass_first_stage(vectors, first_row, end_row);
+    std::size_t stage = 1;
+    for (; is_worth_sweeping(vectors, stage); ++stage) judge_all<false>(stage, vectors, end_row - first_row);
+    for (; !(vectors = queue_sparse_vectors(vectors, stage)).empty(); ++stage) {
+      filter_.judge<false>(plan_->stages[stage], tile_.source(), vectors);
+    }
   }
 
-  [[nodiscard]] Layout::Kind row_layout() const { return level_.step == 1 ? Layout::plain : Layout::split; }
-  [[nodiscard]] const std::uint16_t* origin_of(int column) const {
-    return (level_.step == 1 ? integrals_.plain() : integrals_.split()) + row_offset_ + column;
+  // No LBP window is flat, so a block starts as whole columns, which share work.
+  template <bool kTellsDoubts>
+  void judge_all(std::size_t stage, std::span<WindowVector> vectors, std::size_t rows) {
+    Source source = tile_.source();
+    source.is_column = !tile_.has_contrast();
+    const std::size_t together = source.is_column ? rows : vectors.size();
+    for (std::size_t first = 0; first < vectors.size(); first += together) {
+      filter_.judge<kTellsDoubts>(plan_->stages[stage], source, vectors.subspan(first, together));
+    }
+  }
+
+  [[nodiscard]] bool is_worth_sweeping(std::span<const WindowVector> vectors, std::size_t stage) const {
+    if (tile_.has_contrast() || stage == plan_->stages.size()) return false;
+    const int fewest = plan_->stages[stage].fewest_neighbours;
+    int filled = 0;
+    for (const WindowVector& vector : vectors) filled += std::min(std::popcount(vector.live), fewest);
+    return 2 * filled > fewest * std::ssize(vectors);
   }
 
   // The skip rule needs this stage's exact verdicts.
-  LaneSet pass_first_stage(int first, LaneSet live) {
-    const auto [rejected, accepted] = filter_.judge<true>(plan_->stages[0], row_layout(), origin_of(first),
-                                                          contrast_.deviations() + first, live);
-    const LaneSet doubtful = live & ~rejected & ~accepted;
-    if (HWY_LIKELY(doubtful == 0)) return live & accepted;
-    for (LaneSet rest = is_haar_ ? doubtful : 0; rest != 0; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
-      exact_.set_norm(lane, contrast_.norm(contrast_.moments(first + lane)));
-    }
-    const Windows windows{origin_of(first), &plan_->layouts.at(row_layout())};
-    return (live & accepted) | exact_.judge(cascade_->stages[0], windows, doubtful);
-  }
-
-  HWY_NOINLINE LaneSet pass_filter(std::size_t stage, Layout::Kind layout, const std::uint16_t* origin,
-                                   const std::int16_t* deviations, LaneSet live) const {
-    return live & ~filter_.judge<false>(plan_->stages[stage], layout, origin, deviations, live).rejected;
-  }
-
-  void filter_neighbours(int first, LaneSet live) {
-    const std::int16_t* deviations = contrast_.deviations() + first;
-    std::size_t stage = 1;
-    for (; stage < plan_->stages.size() && std::popcount(live) >= plan_->stages[stage].fewest_neighbours;
-         ++stage) {
-      live = pass_filter(stage, row_layout(), origin_of(first), deviations, live);
-    }
-    for (; live != 0; live &= live - 1) {
-      const int lane = std::countr_zero(live);
-      queues_[stage].push_back(
-          {row_offset_ + (first + lane) * level_.step, deviations[lane], contrast_.moments(first + lane)});
-    }
-  }
-
-  // Leaves fewer than `fewest` windows in each queue.
-  void run_queues(std::size_t fewest) {
-    for (std::size_t stage = 1; stage < queues_.size(); ++stage) {
-      std::vector<Candidate>& queue = queues_[stage];
-      while (queue.size() >= fewest) {
-        const auto batch = std::span(queue).last(std::min<std::size_t>(queue.size(), kLanes));
-        packed_.start_batch(integrals_.plain());
-        for (int lane = 0; lane < kLanes; ++lane) {
-          const Candidate& candidate = batch[lane < std::ssize(batch) ? lane : 0];
-          packed_.set_position(lane, candidate.position);
-          packed_deviations_.at(lane) = static_cast<std::int16_t>(candidate.deviation);
+  void pass_first_stage(std::span<WindowVector> vectors, int first_row, int end_row) {
+    std::array<RowBits, kBlockRows> rejected{};
+    const auto row_of = [&](const WindowVector& vector) {
+      return vector.first_window / kTileWidth - first_row;
+    };
+    const auto bit_of = [](const WindowVector& vector) { return vector.first_window % kBlockColumns; };
+    for (const WindowVector& vector : vectors)
+      rejected[row_of(vector)] |= RowBits{vector.live} << bit_of(vector);
+    judge_all<true>(0, vectors, end_row - first_row);
+    for (WindowVector& vector : vectors) {
+      if (HWY_UNLIKELY(vector.doubtful != 0)) {
+        for (LaneSet rest = tile_.has_contrast() ? vector.doubtful : 0; rest != 0; rest &= rest - 1) {
+          exact_.set_norm(std::countr_zero(rest), tile_.norm(vector.first_window + std::countr_zero(rest)));
         }
+        settle(0, tile_.source(), vector);
+      }
+      rejected[row_of(vector)] ^= RowBits{vector.live} << bit_of(vector);
+    }
+
+    std::array<RowBits, kBlockRows> skipped{};
+    for (int row = first_row; row < end_row; ++row) {
+      bool skips_next = skips_next_[row] != 0;
+      skipped[row - first_row] = skipped_windows(rejected[row - first_row], skips_next);
+      skips_next_[row] = skips_next ? 1 : 0;
+    }
+    for (WindowVector& vector : vectors)
+      vector.live &= ~static_cast<LaneSet>(skipped[row_of(vector)] >> bit_of(vector));
+  }
+
+  // Removes those of the doubtful windows that the stage rejects.
+  void settle(std::size_t stage, const Source& source, WindowVector& vector) {
+    const Windows windows{source.integrals + vector.offset, &plan_->layouts[source.layout]};
+    vector.live &= ~vector.doubtful | exact_.judge(plan_->cascade->stages[stage], windows, vector.doubtful);
+  }
+
+  // Returns the others.
+  std::span<WindowVector> queue_sparse_vectors(std::span<WindowVector> vectors, std::size_t stage) {
+    const int fewest = stage < plan_->stages.size() ? plan_->stages[stage].fewest_neighbours : kLanes + 1;
+    std::array<std::pair<int, LaneSet>, kBlockVectors> sparse;
+    std::size_t staying = 0;
+    std::size_t leaving = 0;
+    for (const WindowVector& vector : vectors) {
+      const int live = std::popcount(vector.live);
+      sparse[leaving] = {vector.first_window, vector.live};
+      vectors[staying] = vector;
+      staying += static_cast<std::size_t>(live >= fewest);
+      leaving += static_cast<std::size_t>(live != 0) - static_cast<std::size_t>(live >= fewest);
+    }
+    const I32 lanes = hn::Iota(kI32, 0);
+    for (const auto& vector : std::span(sparse).first(leaving)) {
+      queues_[stage].push(vector.second, [&](int first) HAAR_LAMBDA {
+        return hn::Add(lanes, hn::Set(kI32, vector.first + first));
+      });
+    }
+    return vectors.first(staying);
+  }
+
+  // Until the tile ends, windows too few to fill a vector keep waiting.
+  HWY_NOINLINE void run_queues(bool tile_ends) {
+    for (std::size_t stage = 1; stage < queues_.size(); ++stage) {
+      Queue& queue = queues_[stage];
+      while (queue.size() >= (tile_ends ? 1 : kLanes)) {
+        const std::span<const int> batch = queue.pop();
+        packed_.start_batch(tile_, batch);
         if (stage < plan_->stages.size()) {
-          filter_packed(stage, batch, fewest == 1 && queue.size() == batch.size());
+          filter_packed(stage, batch, tile_ends && queue.size() == 0);
         } else {
           check_exactly(batch);
         }
-        queue.resize(queue.size() - batch.size());
       }
     }
   }
 
-  void filter_packed(std::size_t stage, std::span<const Candidate> batch, bool is_last) {
-    LaneSet live = first_lanes(static_cast<int>(batch.size()));
+  static WindowVector packed_vector(std::span<const int> batch) {
+    return {.live = first_lanes(static_cast<int>(batch.size()))};
+  }
+
+  void filter_packed(std::size_t stage, std::span<const int> batch, bool is_last) {
+    WindowVector vector = packed_vector(batch);
     while (true) {
       packed_.fetch(plan_->stages[stage].runs);
-      live = pass_filter(stage, Layout::packed, packed_.origin(), packed_deviations_.data(), live);
-      if (++stage == plan_->stages.size() || live == 0) break;
+      filter_.judge(plan_->stages[stage], packed_.source(), vector);
+      if (++stage == plan_->stages.size() || vector.live == 0) break;
       // The last windows of a tile have nobody to wait for.
-      is_last = is_last && queues_[stage].empty();
-      if (std::popcount(live) < plan_->stages[stage].fewest_packed && !is_last) break;
+      is_last = is_last && queues_[stage].size() == 0;
+      if (std::popcount(vector.live) < plan_->stages[stage].fewest_packed && !is_last) break;
     }
-    for (; live != 0; live &= live - 1) queues_[stage].push_back(batch[std::countr_zero(live)]);
+    queues_[stage].push(vector.live,
+                        [&](int first) HAAR_LAMBDA { return hn::LoadU(kI32, batch.data() + first); });
   }
 
-  void check_exactly(std::span<const Candidate> batch) {
+  // The filter proves most stages passed. The last is always summed, for the score.
+  HWY_NOINLINE void check_exactly(std::span<const int> batch) {
     packed_.fetch(plan_->runs);
-    for (int lane = 0; is_haar_ && lane < std::ssize(batch); ++lane)
-      exact_.set_norm(lane, contrast_.norm(batch[lane].moments));
-    LaneSet live = first_lanes(static_cast<int>(batch.size()));
-    for (const model::Stage& stage : cascade_->stages) {
-      live = exact_.judge(stage, {packed_.origin(), &plan_->layouts[Layout::packed]}, live);
-      if (live == 0) return;
+    for (int lane = 0; tile_.has_contrast() && lane < std::ssize(batch); ++lane)
+      exact_.set_norm(lane, tile_.norm(batch[lane]));
+    WindowVector vector = packed_vector(batch);
+    const std::size_t last = plan_->cascade->stages.size() - 1;
+    for (std::size_t stage = std::min<std::size_t>(1, last); stage <= last && vector.live != 0; ++stage) {
+      vector.doubtful = vector.live;
+      if (stage < std::min(plan_->stages.size(), last))
+        filter_.judge<true>(plan_->stages[stage], packed_.source(), {&vector, 1});
+      settle(stage, packed_.source(), vector);
     }
-    const int pitch = plan_->layouts[Layout::plain].pitch;
-    for (; live != 0; live &= live - 1) {
-      const int lane = std::countr_zero(live);
-      hits_.push_back({.level = band_.level,
-                       .x = first_column_ * level_.step + batch[lane].position % pitch,
-                       .y = band_.first_row * level_.step + batch[lane].position / pitch,
-                       .score = exact_.sum(lane)});
+    for (LaneSet rest = vector.live; rest != 0; rest &= rest - 1) {
+      hits_.push_back(tile_.hit(batch[std::countr_zero(rest)], exact_.sum(std::countr_zero(rest))));
     }
   }
 
-  alignas(64) std::array<std::int16_t, kLanes> packed_deviations_{};
   ExactStages exact_;
   const Plan* plan_;
-  const model::Tables* cascade_;
-  bool is_haar_;
-  Resizer resizer_;
-  Buffer<std::uint16_t> pixels_;
-  Integrals integrals_;
-  Contrast contrast_;
+  Tile tile_;
   Filter filter_;
   PackedWindows packed_;
-  std::vector<std::vector<Candidate>> queues_;  // By next stage. The last is for the exact check.
+  std::vector<Queue> queues_;             // By next stage. The last is for the exact check.
+  std::vector<std::uint8_t> skips_next_;  // By row of the band: the skip rule's carry from block to block.
   std::vector<Hit> hits_;
-
-  Level level_;
-  Band band_;
-  std::vector<std::uint8_t> skips_next_;  // By row: the skip rule's carry from tile to tile.
-  int first_column_ = 0;
-  int columns_ = 0;
-  int row_offset_ = 0;
 };
 
 std::vector<Hit> scan(const Plan& plan, Job& job) {
