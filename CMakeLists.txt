@@ -10,6 +10,7 @@ set(HAARDETECT_SANITIZE "" CACHE STRING "Sanitizers to build with, as address,un
 
 include(GNUInstallDirs)
 include(cmake/Settings.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(cascade)
 add_subdirectory(kernels)

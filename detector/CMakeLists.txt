@@ -11,6 +11,7 @@ add_library(haar_core STATIC
   group.cpp
   pyramid.cpp
   request.cpp
+  scan_order.cpp
   scanner.cpp
   threads.cpp
   c/api.cpp
@@ -21,7 +22,19 @@ target_include_directories(haar_core PUBLIC include)
 target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
 set_source_files_properties(detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
-target_sources(haar_core PRIVATE no_gpu.cpp)
+if(HAARDETECT_HAS_CUDA)
+  target_sources(haar_core PRIVATE
+    cuda/cuda_engine.cpp
+    cuda/device_cascade.cpp
+    cuda/devices.cpp
+    cuda/grey_frame.cpp
+    cuda/runtime.cpp
+    cuda/schedule.cpp
+    cuda/workspace.cpp)
+  target_link_libraries(haar_core PRIVATE haar_cuda)
+else()
+  target_sources(haar_core PRIVATE no_gpu.cpp)
+endif()
 
 add_library(haardetect SHARED $<TARGET_OBJECTS:haar_core>)
 add_library(haardetect::haardetect ALIAS haardetect)

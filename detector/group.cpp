@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "detector/components.hpp"
-#include "detector/rounding.hpp"
+#include "kernels/rounding.hpp"
 
 namespace haar {
 namespace {

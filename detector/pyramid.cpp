@@ -6,7 +6,7 @@
 #include <iterator>
 #include <string>
 
-#include "detector/rounding.hpp"
+#include "kernels/rounding.hpp"
 
 namespace haar {
 namespace {

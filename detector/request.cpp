@@ -1,21 +1,14 @@
 #include "detector/request.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 
 #include "detector/arguments.hpp"
 #include "detector/group.hpp"
 #include "detector/pyramid.hpp"
+#include "detector/scan_order.hpp"
 
 namespace haar {
-namespace {
-
-std::int64_t scan_position(const kernels::Hit& hit) {
-  return (std::int64_t{hit.level} * kMaxImageSide + hit.y) * kMaxImageSide + hit.x;
-}
-
-}  // namespace
 
 Request::Request(const ImageView& image, const Options& options, Size window)
     : options_(options), window_(window), frame_{checked_pixels(image), image.memory, image.stream, {}} {
@@ -24,7 +17,7 @@ Request::Request(const ImageView& image, const Options& options, Size window)
 }
 
 std::vector<Detection> Request::detections(std::vector<kernels::Hit> hits) const {
-  std::ranges::sort(hits, {}, [](const kernels::Hit& hit) { return scan_position(hit); });
+  sort_into_scan_order(hits, frame_.levels);
   std::vector<Detection> found;
   found.reserve(hits.size());
   for (const kernels::Hit& hit : hits)

@@ -6,3 +6,6 @@ find_package(hwy REQUIRED)
 add_library(haar_simd STATIC simd/features.cpp simd/grey.cpp simd/losses.cpp simd/plan.cpp simd/scan.cpp)
 target_link_libraries(haar_simd PUBLIC haar_cascade PRIVATE hwy::hwy)
 target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
+if(HAARDETECT_HAS_CUDA)
+  add_subdirectory(cuda)
+endif()

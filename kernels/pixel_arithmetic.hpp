@@ -75,12 +75,17 @@ HAAR_HOST_DEVICE Tap resize_tap(int position, double ratio, int source_size) {
   return {static_cast<int>(index), static_cast<int>(std::rint(256 * (centre - index)))};
 }
 
+// `upper` and `lower` point at the first tap in each of the two source rows.
+HAAR_HOST_DEVICE int blend_taps(const std::uint8_t* upper, const std::uint8_t* lower, int x_weight,
+                                int y_weight) {
+  const int upper_mix = upper[0] * (256 - x_weight) + upper[1] * x_weight;
+  const int lower_mix = lower[0] * (256 - x_weight) + lower[1] * x_weight;
+  return (upper_mix * (256 - y_weight) + lower_mix * y_weight + 32768) >> 16;
+}
+
 HAAR_HOST_DEVICE std::uint8_t resized_pixel(const GreyPlane& source, Tap x, Tap y) {
   const std::uint8_t* upper = source.row(y.index) + x.index;
-  const std::uint8_t* lower = upper + source.pitch;
-  const int upper_mix = upper[0] * (256 - x.weight) + upper[1] * x.weight;
-  const int lower_mix = lower[0] * (256 - x.weight) + lower[1] * x.weight;
-  return static_cast<std::uint8_t>((upper_mix * (256 - y.weight) + lower_mix * y.weight + 32768) >> 16);
+  return static_cast<std::uint8_t>(blend_taps(upper, upper + source.pitch, x.weight, y.weight));
 }
 
 }  // namespace haar::kernels

@@ -63,13 +63,13 @@ template <class Tables, class Window>
 HAAR_HOST_DEVICE bool haar_goes_left(const Tables& tables, int index, const model::Node& node,
                                      const Window& window) {
   const model::Weights weights = tables.weights[index];
-  float feature = 0;
-  for (int i = 0; i < model::kRectsPerNode; ++i) {
-    if (weights.of_rect[i] == 0) continue;
+  const auto term = [&](int i) {
     const model::Rect rect = tables.rects[index * model::kRectsPerNode + i];
-    const int sum = node.tilted != 0 ? tilted_sum(window, rect) : upright_sum(window, rect);
-    feature += weights.of_rect[i] * static_cast<float>(sum);
-  }
+    return weights.of_rect[i] *
+           static_cast<float>(node.tilted != 0 ? tilted_sum(window, rect) : upright_sum(window, rect));
+  };
+  float feature = term(0) + term(1);
+  if (weights.of_rect[2] != 0) feature += term(2);
   return feature * window.norm < node.threshold;
 }
 

@@ -6,7 +6,7 @@
 #include <haardetect/detector.hpp>
 
 #include "detector/cpu/grey.hpp"
-#include "detector/rounding.hpp"
+#include "kernels/rounding.hpp"
 #include "kernels/simd/scan.hpp"
 
 namespace haar {

@@ -1,0 +1,73 @@
+// Owners of CUDA resources, and errors as exceptions.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace haar::gpu {
+
+// Throws a DeviceError that says what failed while `doing` what, as in "starting a scan".
+void check(cudaError_t status, const char* doing);
+
+// Makes a device current on this thread for a while.
+class CurrentDevice {
+ public:
+  explicit CurrentDevice(int device);
+  CurrentDevice(const CurrentDevice&) = delete;
+  CurrentDevice& operator=(const CurrentDevice&) = delete;
+  ~CurrentDevice();
+
+ private:
+  int previous_ = 0;
+  int device_;
+};
+
+// Errors are dropped: nothing can be done about them, and at exit the runtime may be gone already.
+template <auto kRelease>
+struct Release {
+  void operator()(auto* resource) const { static_cast<void>(kRelease(resource)); }
+};
+
+using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Release<cudaStreamDestroy>>;
+using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Release<cudaEventDestroy>>;
+[[nodiscard]] Stream make_stream();
+[[nodiscard]] Event make_event();
+
+using DeviceMemory = std::unique_ptr<void, Release<cudaFree>>;
+using PinnedMemory = std::unique_ptr<void, Release<cudaFreeHost>>;
+[[nodiscard]] DeviceMemory allocate_device_memory(std::size_t bytes);
+[[nodiscard]] PinnedMemory allocate_pinned_memory(std::size_t bytes);  // Every device can reach it.
+
+// Uninitialised elements, whose capacity is kept from frame to frame.
+template <class Element, auto kAllocate>
+class Buffer {
+ public:
+  // Growing loses the content. It leaves room, so that slowly growing frames seldom allocate.
+  Element* reserve(std::size_t count) {
+    if (count > capacity_) {
+      memory_.reset();
+      capacity_ = 0;
+      const std::size_t roomy = count + count / 4;
+      memory_ = kAllocate(roomy * sizeof(Element));
+      capacity_ = roomy;
+    }
+    return data();
+  }
+
+  [[nodiscard]] Element* data() const { return static_cast<Element*>(memory_.get()); }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+ private:
+  decltype(kAllocate(0)) memory_;
+  std::size_t capacity_ = 0;
+};
+
+template <class Element>
+using DeviceBuffer = Buffer<Element, allocate_device_memory>;
+template <class Element>
+using HostBuffer = Buffer<Element, allocate_pinned_memory>;
+
+}  // namespace haar::gpu

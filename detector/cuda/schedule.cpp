@@ -1,0 +1,85 @@
+#include "detector/cuda/schedule.hpp"
+
+#include <algorithm>
+
+#include "kernels/pixel_arithmetic.hpp"
+#include "kernels/rounding.hpp"
+
+namespace haar::gpu {
+namespace {
+
+namespace cuda = kernels::cuda;
+
+std::int64_t most_tiles_per_launch(const cuda::TilePlan& plan, int node_count) {
+  const std::int64_t windows =
+      std::min(cuda::kMostWindowsPerLaunch, cuda::kMostNodeVisitsPerLaunch / node_count);
+  const std::int64_t tiles = windows / (plan.layouts[1].rows * cuda::tile_columns(2));
+  if (plan.planes_in_shared_memory) return tiles;
+  const std::size_t tile_bytes = plan.plane_words() * sizeof(std::uint32_t);
+  return std::min(tiles, static_cast<std::int64_t>(cuda::kMostPlaneBytesPerLaunch / tile_bytes));
+}
+
+cuda::TiledLevel cut_into_tiles(const kernels::Pixels& image, const kernels::Level& level, int index,
+                                int most_rows) {
+  return {.ratio_x = kernels::resize_ratio(image.width, level.width),
+          .ratio_y = kernels::resize_ratio(image.height, level.height),
+          .first_tile = 0,
+          .index = index,
+          .step = level.step,
+          .columns = level.columns,
+          .rows = level.rows,
+          .tile_rows = divide_up(level.rows, divide_up(level.rows, most_rows)),
+          .tiles_across = divide_up(level.columns, cuda::tile_columns(level.step))};
+}
+
+int tile_count(const cuda::TiledLevel& level) {
+  return level.tiles_across * divide_up(level.rows, level.tile_rows);
+}
+
+// Small levels go first. They hold most hits, and a tile with hits that started last would end late.
+std::vector<cuda::TiledLevel> tiled_levels(const kernels::Pixels& image,
+                                           std::span<const kernels::Level> levels,
+                                           const DeviceCascade& cascade) {
+  std::vector<cuda::TiledLevel> tiled;
+  tiled.reserve(levels.size());
+  double room_for_low_tiles = cuda::kLowTilesPerBlock * cuda::kMostBlocksPerProcessor * cascade.processors();
+  for (const kernels::Level& level : levels) {
+    const auto index = static_cast<int>(tiled.size());
+    const int full_rows = cascade.plan().layouts[level.step - 1].rows;
+    tiled.push_back(cut_into_tiles(image, level, index, full_rows));
+    room_for_low_tiles -= tile_count(tiled.back());
+    if (room_for_low_tiles < 0) continue;
+    const double share = level.step == 1 ? cuda::kLowTileShareAtStep1 : cuda::kLowTileShareAtStep2;
+    tiled.back() =
+        cut_into_tiles(image, level, index, std::max(cuda::kLeastTileRows, round_to_int(full_rows * share)));
+  }
+  std::ranges::reverse(tiled);
+  return tiled;
+}
+
+}  // namespace
+
+Schedule make_schedule(const kernels::Pixels& image, std::span<const kernels::Level> levels,
+                       const DeviceCascade& cascade) {
+  const int most_tiles = static_cast<int>(most_tiles_per_launch(cascade.plan(), cascade.node_count()));
+  Schedule schedule{.levels = tiled_levels(image, levels, cascade), .launches = {}};
+  for (int position = 0; position < std::ssize(schedule.levels); ++position) {
+    schedule.levels[position].first_tile = schedule.tile_count;
+    for (int left = tile_count(schedule.levels[position]); left > 0;) {
+      if (schedule.launches.empty() || schedule.launches.back().tile_count == most_tiles ||
+          schedule.launches.back().level_count == cuda::kMostLevelsPerLaunch) {
+        schedule.launches.push_back({schedule.tile_count, 0, position, 0});
+      }
+      TileRange& launch = schedule.launches.back();
+      const int taken = std::min(left, most_tiles - launch.tile_count);
+      launch.tile_count += taken;
+      ++launch.level_count;
+      schedule.tile_count += taken;
+      schedule.most_tiles = std::max(schedule.most_tiles, launch.tile_count);
+      left -= taken;
+    }
+  }
+  return schedule;
+}
+
+}  // namespace haar::gpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/views.hpp"
+
+namespace haar {
+
+// Orders hits by level, row and column, as OpenCV lists them on one thread, in linear time.
+void sort_into_scan_order(std::vector<kernels::Hit>& hits, std::span<const kernels::Level> levels);
+
+}  // namespace haar

@@ -1,0 +1,154 @@
+// Resizes a tile from the full-size image and builds its integrals.
+//
+// An integral may start anywhere. These start one pixel before the tile and run on to a whole batch, so
+// that no edge is a special case.
+#pragma once
+
+#include <array>
+
+#include "kernels/cuda/tile.cuh"
+#include "kernels/pixel_arithmetic.hpp"
+#include "kernels/window_arithmetic.hpp"
+
+namespace haar::kernels::cuda {
+
+// The row of windows whose top is at pixel row `top`, or -1 if there is none.
+HAAR_DEVICE int window_row_at(const Tile& tile, int top) {
+  const int row = top >> (tile.step() - 1);
+  return top >= 0 && row * tile.step() == top && row < tile.rows ? row : -1;
+}
+
+HAAR_DEVICE const RowRecipe* write_row_recipes(const ScanLaunch& launch, const Tile& tile, int height) {
+  const TileNeeds& needs = tile.needs;
+  const model::Rect inner = contrast_rect(needs.window_width, needs.window_height);
+  auto* recipes = reinterpret_cast<RowRecipe*>(tile.queue_memory);
+  for (int y = thread_index(); y < height; y += kThreads) {
+    const Tap tap =
+        resize_tap(tile.first_row * tile.step() + y - 1, tile.level->ratio_y, launch.image.height);
+    const int closed_row = needs.contrast ? window_row_at(tile, y - inner.y - inner.height) : -1;
+    recipes[y] = {.source_offset = tap.index * launch.image.pitch,
+                  .weight = tap.weight,
+                  .closes_squares = closed_row * tile.layout.pitch * static_cast<int>(sizeof(std::uint32_t))};
+  }
+  __syncthreads();
+  return recipes;
+}
+
+// A thread to a column: resizes it, and stores its running sums. Of the squares it keeps only each row of
+// windows' share.
+HAAR_DEVICE void resize_and_sum_columns(const ScanLaunch& launch, const Tile& tile, int width, int height) {
+  const GreyPlane& image = launch.image;
+  const RowRecipe* recipes = write_row_recipes(launch, tile, height);
+  const int last_opening_row = tile.needs.contrast ? (tile.rows - 1) * tile.step() + 1 : -1;
+  for (int x = thread_index(); x < width; x += kThreads) {
+    const Tap tap = resize_tap(tile.first_column * tile.step() + x - 1, tile.level->ratio_x, image.width);
+    const std::uint8_t* source = image.data + tap.index;
+    std::uint32_t* next_sum = tile.planes + tile.layout.offset(x, 0);
+    std::uint32_t* next_squares = next_sum + tile.layout.squares_offset;
+    auto* squares = reinterpret_cast<std::byte*>(next_squares);
+    std::uint32_t sum = 0;
+    std::uint32_t sum_of_squares = 0;
+    for (int top = 0; top < height; top += kIntegralBatch) {
+      std::array<RowRecipe, kIntegralBatch> rows;
+      std::array<std::uint32_t, kIntegralBatch> pixels;
+#pragma unroll
+      for (int i = 0; i < kIntegralBatch; ++i) {
+        rows[i] = recipes[top + i];
+        const std::uint8_t* upper = source + rows[i].source_offset;
+        pixels[i] = blend_taps(upper, upper + image.pitch, tap.weight, rows[i].weight);
+      }
+#pragma unroll
+      for (int i = 0; i < kIntegralBatch; ++i) {
+        *next_sum = sum += pixels[i];
+        next_sum += tile.layout.pitch;
+        sum_of_squares += pixels[i] * pixels[i];
+        if ((tile.step() == 1 ? top + i > 0 : i % 2 == 1) && top + i <= last_opening_row) {
+          *next_squares = -sum_of_squares;
+          next_squares += tile.layout.pitch;
+        }
+        // No other thread has this word. The atomic just spares the wait for a load.
+        if (rows[i].closes_squares >= 0) {
+          atomicAdd(reinterpret_cast<std::uint32_t*>(squares + rows[i].closes_squares), sum_of_squares);
+        }
+      }
+    }
+  }
+}
+
+// Turns the column sums in a row of the upright plane, or of the squares, into an integral.
+template <int kStep>
+HAAR_DEVICE void sum_row(std::uint32_t* row, const TileLayout& layout, int width) {
+  std::uint32_t* odd_columns = row + layout.offset(1, 0);
+  const auto word = [&](int x) -> std::uint32_t& {
+    return (x % 2 == 0 ? row : odd_columns)[x / 2 * 2 / kStep];
+  };
+  std::uint32_t sum = 0;
+#pragma unroll 1
+  for (int left = 0; left < width; left += kIntegralBatch) {
+    std::array<std::uint32_t, kIntegralBatch> values;
+#pragma unroll
+    for (int x = 0; x < kIntegralBatch; ++x) values[x] = word(x);
+#pragma unroll
+    for (int x = 0; x < kIntegralBatch; ++x) word(x) = sum += values[x];
+    row += kIntegralBatch / kStep;
+    odd_columns += kIntegralBatch / kStep;
+  }
+}
+
+// A thread to a row.
+HAAR_DEVICE void sum_rows(const Tile& tile, bool with_squares, int width, int height) {
+  for (int y = thread_index(); y < height + (with_squares ? tile.rows : 0); y += kThreads) {
+    std::uint32_t* row = y < height ? tile.planes + y * tile.layout.pitch : tile.squares(y - height);
+    if (tile.step() == 1) {
+      sum_row<1>(row, tile.layout, width);
+    } else {
+      sum_row<2>(row, tile.layout, width);
+    }
+  }
+}
+
+// Row by row, the tilted integral's triangle is the pixels left of its right edge less those left of its
+// left edge: two running sums along diagonals of the upright integral's row differences. What such a sum
+// starts from cancels in every rectangle, so a thread just wraps around to the next diagonal.
+template <int kDirection>
+HAAR_DEVICE void sum_diagonals(const Tile& tile, int width, int height) {
+  const TileLayout& layout = tile.layout;
+  for (int start = thread_index(); start < width; start += kThreads) {
+    std::uint32_t sum = 0;
+    int x = start;
+    for (int top = 0; top < height; top += kIntegralBatch) {
+      std::array<int, kIntegralBatch> targets;
+      std::array<std::uint32_t, kIntegralBatch> values;
+#pragma unroll
+      for (int i = 0; i < kIntegralBatch; ++i) {
+        const int y = top + i;
+        const int previous_x = x;
+        x = kDirection < 0 ? (x == 0 ? width : x) - 1 : (x + 1 == width ? 0 : x + 1);
+        const int edge = layout.offset(kDirection < 0 ? x : previous_x, y);
+        if (y > 0) sum += tile.planes[edge] - tile.planes[edge - layout.pitch];
+        targets[i] = layout.tilted_offset + layout.offset(x, y);
+        values[i] = kDirection < 0 ? sum : tile.planes[targets[i]] - sum;
+      }
+#pragma unroll
+      for (int i = 0; i < kIntegralBatch; ++i) tile.planes[targets[i]] = values[i];
+    }
+  }
+}
+
+// Ends with a barrier.
+HAAR_DEVICE void build_integrals(const ScanLaunch& launch, const Tile& tile) {
+  const TileNeeds& needs = tile.needs;
+  const int width = integral_length(tile.columns, tile.step(), needs.window_width);
+  const int height = integral_length(tile.rows, tile.step(), needs.window_height);
+  resize_and_sum_columns(launch, tile, width, height);
+  __syncthreads();
+  sum_rows(tile, needs.contrast, width, height);
+  __syncthreads();
+  if (!needs.tilted) return;
+  sum_diagonals<-1>(tile, width, height);
+  __syncthreads();
+  sum_diagonals<1>(tile, width, height);
+  __syncthreads();
+}
+
+}  // namespace haar::kernels::cuda

@@ -1,0 +1,32 @@
+// Runs a whole cascade on a tile whose integrals are built.
+#pragma once
+
+#include "kernels/cuda/dense_scan.cuh"
+#include "kernels/cuda/finish.cuh"
+#include "kernels/cuda/sparse_scan.cuh"
+
+namespace haar::kernels::cuda {
+
+// A barrier must lie between this and `scan_tile`.
+HAAR_DEVICE void prepare_to_scan(const Tile& tile) {
+  Queues(tile, 1).clear();
+  Queues(tile, 2).clear();
+  SparseList(tile, 0).clear();
+  SparseList(tile, 1).clear();
+  if (thread_index() < kMostSparseWindows) tile.state->sparse_votes[thread_index()] = 0;
+}
+
+template <class Stages>
+HAAR_DEVICE void scan_tile(const ScanLaunch& launch, const Tile& tile) {
+  const int stage = run_dense_stages<Stages>(launch, tile);
+  if (stage < 0) return;
+  if constexpr (requires { Stages::kHasTrees; }) {
+    if (stage < launch.cascade.stage_count - 1) {
+      run_sparse_stages<Stages>(launch, tile, stage);
+      return;
+    }
+  }
+  finish_queued_windows(launch, tile, stage);
+}
+
+}  // namespace haar::kernels::cuda

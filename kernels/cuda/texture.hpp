@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <array>
+#include <cstring>
+#include <type_traits>
+
+namespace haar::kernels::cuda {
+
+// A table that kernels read through a texture object. A row is one texel, or several of 16 bytes.
+template <class Row>
+struct Texture {
+  using Texel = std::conditional_t<sizeof(Row) == 4, int, std::conditional_t<sizeof(Row) == 8, int2, int4>>;
+  static constexpr int kTexelsPerRow = sizeof(Row) / sizeof(Texel);
+
+  cudaTextureObject_t object = 0;
+
+#ifdef __CUDACC__
+  __device__ __forceinline__ Row operator[](int index) const {
+    std::array<Texel, kTexelsPerRow> texels;
+#pragma unroll
+    for (int i = 0; i < kTexelsPerRow; ++i) {
+      texels[i] = tex1Dfetch<Texel>(object, index * kTexelsPerRow + i);
+    }
+    Row row;
+    std::memcpy(&row, &texels, sizeof row);
+    return row;
+  }
+#endif
+};
+
+}  // namespace haar::kernels::cuda

@@ -1,0 +1,95 @@
+// The tile that a thread block works on, and its windows.
+#pragma once
+
+#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/warp.cuh"
+
+namespace haar::kernels::cuda {
+
+// A `Window` of "kernels/window_arithmetic.hpp".
+struct Window {
+  const std::uint32_t* planes;
+  const TileLayout* layout;
+  int origin;  // The offset of its top left corner.
+  float norm;
+
+  [[nodiscard]] HAAR_DEVICE std::uint32_t at(int offset) const { return planes[origin + offset]; }
+  [[nodiscard]] HAAR_DEVICE std::uint32_t upright(int x, int y) const { return at(layout->offset(x, y)); }
+  [[nodiscard]] HAAR_DEVICE std::uint32_t tilted(int x, int y) const {
+    return at(layout->tilted_offset + layout->offset(x, y));
+  }
+
+  // The window that another lane of the warp holds.
+  [[nodiscard]] HAAR_DEVICE Window of_lane(int lane) const {
+    return {planes, layout, from_lane(lane, origin), from_lane(lane, norm)};
+  }
+};
+
+struct Tile {
+  const TiledLevel* level;
+  TileNeeds needs;
+  TileLayout layout;
+  std::int64_t number;
+  int tiles_to_left;
+  int first_column;  // These four count windows.
+  int first_row;
+  int columns;
+  int rows;
+
+  BlockState* state;
+  std::byte* queue_memory;
+  std::uint32_t* planes;
+
+  [[nodiscard]] HAAR_DEVICE int step() const { return layout.step; }
+  [[nodiscard]] HAAR_DEVICE int row_pitch() const { return layout.step * layout.pitch; }
+
+  // A row's sums of squares, which its windows' norms then replace.
+  [[nodiscard]] HAAR_DEVICE std::uint32_t* squares(int row) const {
+    return planes + layout.squares_offset + row * layout.pitch;
+  }
+
+  [[nodiscard]] HAAR_DEVICE Window window(int origin, float norm) const {
+    return {planes, &layout, origin, norm};
+  }
+};
+
+template <class Element>
+HAAR_DEVICE Element* shared_memory_as() {
+  extern __shared__ int4 shared_memory[];  // NOLINT(*-avoid-c-arrays): CUDA's syntax
+  return reinterpret_cast<Element*>(shared_memory);
+}
+
+HAAR_DEVICE const TiledLevel& this_level(const ScanLaunch& launch) {
+  int index = launch.level_count - 1;
+  while (launch.levels[index].first_tile > launch.first_tile + blockIdx.x) --index;
+  return launch.levels[index];
+}
+
+template <bool kPlanesInSharedMemory>
+HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, int step) {
+  TileLayout layout = launch.plan.layouts[step - 1];
+  layout.step = step;
+  const std::int64_t number = launch.first_tile + blockIdx.x;
+  const auto within_level = static_cast<int>(number - level.first_tile);
+  const int tiles_to_left = within_level % level.tiles_across;
+  const int first_column = tiles_to_left * tile_columns(step);
+  const int first_row = within_level / level.tiles_across * level.tile_rows;
+  auto* state = shared_memory_as<BlockState>();
+  auto* queue_memory = reinterpret_cast<std::byte*>(state + 1);
+  return {.level = &level,
+          .needs = launch.cascade.needs,
+          .layout = layout,
+          .number = number,
+          .tiles_to_left = tiles_to_left,
+          .first_column = first_column,
+          .first_row = first_row,
+          .columns = min(tile_columns(step), level.columns - first_column),
+          .rows = min(level.tile_rows, level.rows - first_row),
+          .state = state,
+          .queue_memory = queue_memory,
+          .planes = kPlanesInSharedMemory
+                        ? reinterpret_cast<std::uint32_t*>(queue_memory + queue_bytes(layout))
+                        : launch.planes + std::size_t{blockIdx.x} * launch.plan.plane_words()};
+}
+
+}  // namespace haar::kernels::cuda
