@@ -44,16 +44,13 @@ DeviceCascade::BoundTable::BoundTable(std::span<const std::byte> bytes, const cu
 
 DeviceCascade::BoundTable::~BoundTable() { static_cast<void>(cudaDestroyTextureObject(object_)); }
 
-DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit)
-    : node_count_(static_cast<int>(cascade.nodes.size())),
-      processors_(attribute(cudaDevAttrMultiProcessorCount, device)) {
-  const cuda::TileNeeds needs{.window_width = cascade.window_width,
-                              .window_height = cascade.window_height,
-                              .tilted = cascade.has_tilted,
-                              .contrast = cascade.kind == model::FeatureKind::haar};
+DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit) {
+  const cuda::TileNeeds needs = cuda::needs_of(cascade);
   const cuda::SharedMemoryLimits limits = shared_memory_of(device);
-  plan_ = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit));
-  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, plan_);
+  workload_ = {.plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit)),
+               .node_count = static_cast<int>(cascade.nodes.size()),
+               .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
+  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, workload_.plan);
   const model::Rect inner = kernels::contrast_rect(cascade.window_width, cascade.window_height);
 
   textures_.kind = cascade.kind;
@@ -85,7 +82,7 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   check(cudaStreamSynchronize(stream.get()), "uploading the cascade");
 
   // Cascades share kernels, so each asks for the device's whole limit, and none lowers another's.
-  check(cuda::prepare_scan(textures_, plan_, limits.per_block), "loading the kernels");
+  check(cuda::prepare_scan(textures_, workload_.plan, limits.per_block), "loading the kernels");
 }
 
 }  // namespace haar::gpu

@@ -6,6 +6,7 @@
 
 #include "cascade/tables.hpp"
 #include "detector/cuda/runtime.hpp"
+#include "detector/cuda/schedule.hpp"
 #include "kernels/cuda/launch.hpp"
 
 namespace haar::gpu {
@@ -16,9 +17,7 @@ class DeviceCascade {
   DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit);
 
   [[nodiscard]] const kernels::cuda::CascadeTextures& textures() const { return textures_; }
-  [[nodiscard]] const kernels::cuda::TilePlan& plan() const { return plan_; }
-  [[nodiscard]] int node_count() const { return node_count_; }
-  [[nodiscard]] int processors() const { return processors_; }
+  [[nodiscard]] const Workload& workload() const { return workload_; }
 
  private:
   class BoundTable {
@@ -37,9 +36,7 @@ class DeviceCascade {
 
   std::deque<BoundTable> tables_;
   kernels::cuda::CascadeTextures textures_{};
-  kernels::cuda::TilePlan plan_{};
-  int node_count_;
-  int processors_;
+  Workload workload_{};
 };
 
 }  // namespace haar::gpu

@@ -13,14 +13,16 @@ namespace cuda = kernels::cuda;
 std::int64_t most_tiles_per_launch(const cuda::TilePlan& plan, int node_count) {
   const std::int64_t windows =
       std::min(cuda::kMostWindowsPerLaunch, cuda::kMostNodeVisitsPerLaunch / node_count);
-  const std::int64_t tiles = windows / (plan.layouts[1].rows * cuda::tile_columns(2));
+  const auto windows_of = [](const cuda::TileLayout& layout) {
+    return layout.rows * cuda::tile_columns(layout.step);
+  };
+  const std::int64_t tiles = windows / std::max(windows_of(plan.layouts[0]), windows_of(plan.layouts[1]));
   if (plan.planes_in_shared_memory) return tiles;
   const std::size_t tile_bytes = plan.plane_words() * sizeof(std::uint32_t);
   return std::min(tiles, static_cast<std::int64_t>(cuda::kMostPlaneBytesPerLaunch / tile_bytes));
 }
 
-cuda::TiledLevel cut_into_tiles(const kernels::Pixels& image, const kernels::Level& level, int index,
-                                int most_rows) {
+cuda::TiledLevel cut_into_tiles(Size image, const kernels::Level& level, int index, int most_rows) {
   return {.ratio_x = kernels::resize_ratio(image.width, level.width),
           .ratio_y = kernels::resize_ratio(image.height, level.height),
           .first_tile = 0,
@@ -37,15 +39,14 @@ int tile_count(const cuda::TiledLevel& level) {
 }
 
 // Small levels go first. They hold most hits, and a tile with hits that started last would end late.
-std::vector<cuda::TiledLevel> tiled_levels(const kernels::Pixels& image,
-                                           std::span<const kernels::Level> levels,
-                                           const DeviceCascade& cascade) {
+std::vector<cuda::TiledLevel> tiled_levels(Size image, std::span<const kernels::Level> levels,
+                                           const Workload& workload) {
   std::vector<cuda::TiledLevel> tiled;
   tiled.reserve(levels.size());
-  double room_for_low_tiles = cuda::kLowTilesPerBlock * cuda::kMostBlocksPerProcessor * cascade.processors();
+  double room_for_low_tiles = cuda::kLowTilesPerBlock * cuda::kMostBlocksPerProcessor * workload.processors;
   for (const kernels::Level& level : levels) {
     const auto index = static_cast<int>(tiled.size());
-    const int full_rows = cascade.plan().layouts[level.step - 1].rows;
+    const int full_rows = workload.plan.layouts[level.step - 1].rows;
     tiled.push_back(cut_into_tiles(image, level, index, full_rows));
     room_for_low_tiles -= tile_count(tiled.back());
     if (room_for_low_tiles < 0) continue;
@@ -59,10 +60,9 @@ std::vector<cuda::TiledLevel> tiled_levels(const kernels::Pixels& image,
 
 }  // namespace
 
-Schedule make_schedule(const kernels::Pixels& image, std::span<const kernels::Level> levels,
-                       const DeviceCascade& cascade) {
-  const int most_tiles = static_cast<int>(most_tiles_per_launch(cascade.plan(), cascade.node_count()));
-  Schedule schedule{.levels = tiled_levels(image, levels, cascade), .launches = {}};
+Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const Workload& workload) {
+  const int most_tiles = static_cast<int>(most_tiles_per_launch(workload.plan, workload.node_count));
+  Schedule schedule{.levels = tiled_levels(image, levels, workload), .launches = {}};
   for (int position = 0; position < std::ssize(schedule.levels); ++position) {
     schedule.levels[position].first_tile = schedule.tile_count;
     for (int left = tile_count(schedule.levels[position]); left > 0;) {

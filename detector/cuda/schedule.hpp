@@ -2,13 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <haardetect/geometry.hpp>
 #include <span>
 #include <vector>
 
-#include "detector/cuda/device_cascade.hpp"
 #include "kernels/cuda/launch.hpp"
 
 namespace haar::gpu {
+
+// What scheduling knows of a cascade on a device.
+struct Workload {
+  kernels::cuda::TilePlan plan;
+  int node_count;
+  int processors;
+};
 
 struct TileRange {
   std::int64_t first_tile;
@@ -24,7 +31,7 @@ struct Schedule {
   int most_tiles = 0;
 };
 
-[[nodiscard]] Schedule make_schedule(const kernels::Pixels& image, std::span<const kernels::Level> levels,
-                                     const DeviceCascade& cascade);
+[[nodiscard]] Schedule make_schedule(Size image, std::span<const kernels::Level> levels,
+                                     const Workload& workload);
 
 }  // namespace haar::gpu

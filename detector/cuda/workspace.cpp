@@ -31,7 +31,7 @@ void Workspace::start(const Frame& frame, const Threads& threads) {
       frame.memory == Memory::device ? static_cast<cudaStream_t>(frame.stream) : stream_.get();
   is_busy_ = true;
   image_ = grey_frame_.load(frame, threads, counters_.data(), stream);
-  schedule_ = make_schedule(frame.pixels, frame.levels, *cascade_);
+  schedule_ = make_schedule({image_.width, image_.height}, frame.levels, cascade_->workload());
   enqueue_scan(stream);
 }
 
@@ -55,7 +55,7 @@ void Workspace::make_room_for(std::size_t candidates) {
 }
 
 void Workspace::enqueue_scan(cudaStream_t stream) {
-  const cuda::TilePlan& plan = cascade_->plan();
+  const cuda::TilePlan& plan = cascade_->workload().plan;
   const std::size_t plane_words = plan.planes_in_shared_memory ? 0 : plan.plane_words();
   cuda::ScanLaunch launch{};
   launch.cascade = cascade_->textures();

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cascade/tables.hpp"
 #include "kernels/cuda/tuning.hpp"
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/rounding.hpp"
@@ -24,6 +25,11 @@ struct TileNeeds {
   bool tilted;
   bool contrast;
 };
+
+inline TileNeeds needs_of(const model::Tables& cascade) {
+  return {cascade.window_width, cascade.window_height, cascade.has_tilted,
+          cascade.kind == model::FeatureKind::haar};
+}
 
 // Where a tile's planes lie, in words: the upright integral, the tilted one, and a row of sums of squares
 // for each row of windows. At step 2 a row has its even columns first and then its odd ones, so that
