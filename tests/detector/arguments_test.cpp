@@ -12,6 +12,7 @@ namespace {
 
 using testing::HasSubstr;
 using testing::IsEmpty;
+using Strides = std::vector<std::ptrdiff_t>;
 
 constexpr std::ptrdiff_t kHuge = std::numeric_limits<std::ptrdiff_t>::max();
 
@@ -65,7 +66,7 @@ TEST(Arguments, BadImages) {
 }
 
 TEST(Arguments, BadStrides) {
-  for (const std::ptrdiff_t stride : {std::ptrdiff_t{89}, {-89}, {3}, {0}, kHuge, -kHuge - 1}) {
+  for (const std::ptrdiff_t stride : Strides{89, -89, 3, 0, kHuge, -kHuge - 1}) {
     EXPECT_THAT(error_of({pixels(), 30, 30, Channels::bgr, stride}), HasSubstr("row_stride")) << stride;
   }
   EXPECT_THAT(error_of({pixels(), 30, 30, Channels::grey, 30, Sample::f32}), HasSubstr("row_stride"));
@@ -80,7 +81,7 @@ TEST(Arguments, BadStrides) {
 TEST(Arguments, BadBatches) {
   const ImageView image{pixels(), 30, 30};
   EXPECT_THAT(error_of_stack({image, -1}), HasSubstr("count"));
-  for (const std::ptrdiff_t stride : {std::ptrdiff_t{899}, {-899}, {30}, {0}, kHuge}) {
+  for (const std::ptrdiff_t stride : Strides{899, -899, 30, 0, kHuge}) {
     EXPECT_THAT(error_of_stack({image, 2, stride}), HasSubstr("slice_stride")) << stride;
   }
   const std::vector<ImageView> images{image, image, {nullptr, 30, 30}};
