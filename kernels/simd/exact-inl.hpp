@@ -10,44 +10,42 @@
 #include <array>
 #include <vector>
 
-#include "kernels/simd/lanes-inl.hpp"
-#include "kernels/simd/lbp-inl.hpp"
+#include "kernels/simd/nodes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// A vector of windows: the integral at their top left corners, and how to reach the others.
-struct Windows {
-  const std::uint16_t* origin;
-  const Layout* layout;
-};
-
 class ExactStages {
  public:
-  explicit ExactStages(const model::Tables& cascade) : cascade_(&cascade), reached_(cascade.max_tree_nodes) {}
+  explicit ExactStages(const Plan& plan) : plan_(&plan), reached_(plan.cascade->max_tree_nodes) {}
 
-  // Haar features need the `contrast_norm` of each live window.
+  // Haar features need the `contrast_norm` of each doubtful window.
   void set_norm(int lane, float norm) { norms_.at(lane) = norm; }
-  // Of the latest stage, for a window that was live.
+  // Of the latest stage, for a window that was doubtful.
   [[nodiscard]] double sum(int lane) const { return sums_.at(lane); }
 
-  // Those of the `live` windows that pass.
-  [[nodiscard]] LaneSet judge(const model::Stage& stage, Windows windows, LaneSet live) {
-    LaneSet passed = 0;
-    for (int first = 0; first < kLanes; first += kHalfLanes) {
-      const LaneSet half = live >> first & first_lanes(kHalfLanes);
-      if (half != 0) passed |= judge_half(stage, windows, first, half) << first;
+  // Removes those of the doubtful windows that the stage rejects.
+  void settle(std::size_t stage, const Source& source, WindowVector& vector) {
+    const Windows windows{source.integrals + vector.offset, &plan_->layouts[source.layout]};
+    for (const int first : {0, kHalfLanes}) {
+      const LaneSet half = vector.doubtful >> first & first_lanes(kHalfLanes);
+      if (half != 0)
+        vector.live &= ~(rejected_in_half(plan_->cascade->stages[stage], windows, first, half) << first);
     }
-    return passed;
   }
 
  private:
   static constexpr int kSumLanes = kHalfLanes / 2;
 
+  struct Windows {
+    const std::uint16_t* origin;
+    const Layout* layout;
+  };
+
   // 32-bit lanes hold half of the windows, from lane `first` on.
-  [[nodiscard]] HWY_NOINLINE LaneSet judge_half(const model::Stage& stage, Windows windows, int first,
-                                                LaneSet live) {
-    const model::Tables cascade = *cascade_;
+  [[nodiscard]] HWY_NOINLINE LaneSet rejected_in_half(const model::Stage& stage, Windows windows, int first,
+                                                      LaneSet live) {
+    const model::Tables cascade = *plan_->cascade;
     auto low_sums = hn::Zero(kF64);
     auto high_sums = hn::Zero(kF64);
     LaneSet* reached = reached_.data();
@@ -73,8 +71,8 @@ class ExactStages {
     hn::Store(low_sums, kF64, &sums_.at(first));
     hn::Store(high_sums, kF64, &sums_.at(first + kSumLanes));
     const auto threshold = hn::Set(kF64, stage.threshold);
-    return live & (to_lane_set(kF64, hn::Ge(low_sums, threshold)) |
-                   to_lane_set(kF64, hn::Ge(high_sums, threshold)) << kSumLanes);
+    return live & (to_lane_set(kF64, hn::Lt(low_sums, threshold)) |
+                   to_lane_set(kF64, hn::Lt(high_sums, threshold)) << kSumLanes);
   }
 
   [[nodiscard]] HWY_INLINE LaneSet goes_left(const model::Tables& cascade, int index, Windows windows,
@@ -112,7 +110,7 @@ class ExactStages {
 
   alignas(64) std::array<double, kLanes> sums_{};
   alignas(64) std::array<float, kLanes> norms_{};
-  const model::Tables* cascade_;
+  const Plan* plan_;
   std::vector<LaneSet> reached_;  // By node of the current tree.
 };
 

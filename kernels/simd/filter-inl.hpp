@@ -8,7 +8,7 @@
 #endif
 
 #include <algorithm>
-#include <array>
+
 #include <span>
 
 #include "kernels/simd/nodes-inl.hpp"
@@ -49,8 +49,15 @@ class Filter {
   // By vector, what the certain leaves add up to.
   template <bool kTellsDoubts, std::size_t kSize>
   struct Tally {
-    std::array<I16, kSize> lost;
-    std::array<I16, kTellsDoubts ? kSize : 0> avoided;
+    VectorArray<I16, kSize> lost;
+    VectorArray<I16, kSize> avoided;
+
+    HWY_INLINE explicit Tally(std::size_t vectors) {
+      for (std::size_t i = 0; i < vectors; ++i) {
+        lost[i] = hn::Zero(kI16);
+        if constexpr (kTellsDoubts) avoided[i] = hn::Zero(kI16);
+      }
+    }
 
     HWY_INLINE void lose(std::size_t i, Mask lanes, I16 loss) { lost[i] = add_where(lanes, lost[i], loss); }
     HWY_INLINE void avoid(std::size_t i, Mask lanes, I16 loss) {
@@ -69,12 +76,7 @@ class Filter {
 
   template <bool kTellsDoubts, class Nodes, class Vectors>
   HWY_NOINLINE void run(const FilterStage& stage, const Source& source, Vectors vectors) const {
-    Tally<kTellsDoubts, std::min(Vectors::extent, kMostVectors)> tally;
-    for (std::size_t i = 0; i < vectors.size(); ++i) {
-      tally.lost[i] = hn::Zero(kI16);
-      if constexpr (kTellsDoubts) tally.avoided[i] = hn::Zero(kI16);
-    }
-
+    Tally<kTellsDoubts, std::min(Vectors::extent, kMostVectors)> tally(vectors.size());
     const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
     if (plan_->cascade->max_tree_nodes == 1) {
       add_stumps(nodes, Nodes(*plan_, source), vectors, tally);

@@ -17,6 +17,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
 #include <new>
 
 #include "kernels/simd/plan.hpp"
@@ -46,6 +47,10 @@ using I16 = hn::Vec<hn::ScalableTag<std::int16_t>>;
 using I32 = hn::Vec<hn::ScalableTag<std::int32_t>>;
 using Mask = hn::Mask<hn::ScalableTag<std::int16_t>>;
 
+// On Arm, the constructor of a std::array cannot inline that of a vector.
+template <class Vector, std::size_t kCount>
+using VectorArray = Vector[kCount];  // NOLINT(*-avoid-c-arrays)
+
 // Windows in a vector.
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kI16));
 inline constexpr int kHalfLanes = kLanes / 2;
@@ -60,11 +65,26 @@ static_assert(kLanes <= 32 && std::endian::native == std::endian::little);
 
 constexpr LaneSet first_lanes(int count) { return count >= 32 ? ~LaneSet{0} : (LaneSet{1} << count) - 1; }
 
+// The lanes of a set, for a range-based loop.
+class EachLane {
+ public:
+  explicit EachLane(LaneSet lanes) : rest_(lanes) {}
+  [[nodiscard]] EachLane begin() const { return *this; }
+  [[nodiscard]] static std::default_sentinel_t end() { return {}; }
+  bool operator==(std::default_sentinel_t /*end*/) const { return rest_ == 0; }
+  int operator*() const { return std::countr_zero(rest_); }
+  void operator++() { rest_ &= rest_ - 1; }
+
+ private:
+  LaneSet rest_;
+};
+
 template <class D>
 HWY_INLINE LaneSet to_lane_set(D d, hn::Mask<D> mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(d, mask, bytes.data());
-  return static_cast<LaneSet>(std::bit_cast<std::uint64_t>(bytes));
+  std::array<std::uint8_t, 8> bytes;
+  LaneSet lanes = 0;
+  std::memcpy(&lanes, bytes.data(), hn::StoreMaskBits(d, mask, bytes.data()));
+  return lanes;
 }
 
 template <class D>

@@ -27,10 +27,10 @@ struct Source {
 };
 
 struct WindowVector {
-  int offset = 0;  // Of its first window, in both the integrals and the deviations.
-  int first_window = 0;
-  LaneSet live = 0;
-  LaneSet doubtful = 0;  // The live windows that the latest stage may yet reject, if it was asked to tell.
+  int offset;  // Of its first window, in both the integrals and the deviations.
+  int first_window;
+  LaneSet live;
+  LaneSet doubtful;  // The live windows that the latest stage may yet reject, if it was asked to tell.
 };
 
 // The windows that surely take each side of a node.

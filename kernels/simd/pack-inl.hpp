@@ -27,8 +27,9 @@ class PackedWindows {
   void start_batch(const Tile& tile, std::span<const int> windows) {
     integrals_ = tile.plain();
     ++batch_;
+    lanes_ = first_lanes(static_cast<int>(windows.size()));
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const int window = windows[lane < windows.size() ? lane : 0];
+      const int window = windows_[lane] = windows[lane < windows.size() ? lane : 0];
       positions_[lane % run_length(kLanes) * kRunsInVector + lane / run_length(kLanes)] =
           tile.plain_offset(window);
       if (tile.has_contrast()) deviations_[lane] = tile.deviation(window);
@@ -48,11 +49,15 @@ class PackedWindows {
     }
   }
 
+  [[nodiscard]] WindowVector vector() const {
+    return {.offset = 0, .first_window = 0, .live = lanes_, .doubtful = 0};
+  }
+  [[nodiscard]] int window(int lane) const { return windows_[lane]; }
   [[nodiscard]] Source source() const { return {Layout::packed, values_.at(0), deviations_.data()}; }
 
  private:
   static constexpr int kRunLength = run_length(kLanes);
-  using Rows = std::array<U16, kRunLength>;
+  using Rows = VectorArray<U16, kRunLength>;
   static constexpr int kRunsInVector = kLanes / kRunLength;
 
   // Interleaves, in units of `Lane`, each row with the one that many values further.
@@ -98,6 +103,8 @@ class PackedWindows {
   std::vector<std::uint64_t> batch_of_run_;
   std::uint64_t batch_ = 0;
   const std::uint16_t* integrals_ = nullptr;
+  LaneSet lanes_ = 0;
+  std::array<int, kLanes> windows_{};
   std::array<int, kLanes> positions_{};  // In the order of the loads.
 };
 

@@ -1,6 +1,7 @@
 #include "kernels/simd/scan.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/skip_rule.hpp"
@@ -11,55 +12,18 @@
 #define HWY_TARGET_INCLUDE "kernels/simd/scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/simd/exact-inl.hpp"
-#include "kernels/simd/filter-inl.hpp"
-#include "kernels/simd/pack-inl.hpp"
-#include "kernels/simd/tile-inl.hpp"
+#include "kernels/simd/survivors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 namespace {
 
-// Windows that wait for a stage until there are enough to fill a vector.
-class Queue {
- public:
-  // Appends the `lanes` of a vector of windows, whose 32-bit halves `windows_from(first lane)` gives.
-  template <class WindowsFrom>
-  HWY_INLINE void push(LaneSet lanes, WindowsFrom windows_from) {
-    if (windows_.size() < size_ + kLanes) windows_.resize(2 * (size_ + kLanes));
-    for (const int first : {0, kHalfLanes}) {
-      const LaneSet half = lanes >> first & first_lanes(kHalfLanes);
-      hn::StoreU(hn::Compress(windows_from(first), to_mask(kI32, half)), kI32, &windows_[size_]);
-      size_ += std::popcount(half);
-    }
-  }
-
-  // Up to a vector of them. A whole vector can be read there until the next push.
-  std::span<const int> pop() {
-    const std::size_t count = std::min<std::size_t>(size_, kLanes);
-    size_ -= count;
-    return std::span(windows_).subspan(size_, count);
-  }
-
-  [[nodiscard]] std::size_t size() const { return size_; }
-
- private:
-  std::vector<int> windows_;
-  std::size_t size_ = 0;
-};
-
 // Scans a band from left to right in tiles, and a tile in blocks that fit the first cache. A block goes
-// through the filter as vectors of neighbours while these are well filled. What is left of them is queued,
-// and packed.
+// through the filter as vectors of neighbouring windows, for as long as these are well filled.
 class BandScanner {
  public:
   BandScanner(const Plan& plan, const GreyPlane& image, int max_height)
-      : exact_(*plan.cascade),
-        plan_(&plan),
-        tile_(plan, image, max_height),
-        filter_(plan),
-        packed_(plan),
-        queues_(plan.stages.size() + 1) {}
+      : exact_(plan), tile_(plan, image, max_height), survivors_(plan, tile_), filter_(plan), plan_(&plan) {}
 
   void scan(const Level& level, const Band& band) {
     skips_next_.assign(band.rows, 0);
@@ -69,57 +33,61 @@ class BandScanner {
       const int columns = std::min(tile_columns, level.columns - first_column);
       tile_.start(level, band, first_column, columns);
       for (int row = 0; row < band.rows; row += kBlockRows) {
-        const int end_row = std::min(row + kBlockRows, band.rows);
-        tile_.extend_to(end_row);
+        const int rows = std::min(kBlockRows, band.rows - row);
+        tile_.extend_to(row + rows);
         for (int column = 0; column < columns; column += kBlockColumns) {
-          scan_block(row, end_row, column, std::min(column + kBlockColumns, columns));
+          scan_block(
+              {.x = column, .y = row, .width = std::min(kBlockColumns, columns - column), .height = rows});
         }
-        run_queues(end_row == band.rows);
+        survivors_.advance(row + rows == band.rows);
       }
     }
   }
 
-  std::vector<Hit> take_hits() && { return std::move(hits_); }
+  std::vector<Hit> take_hits() { return survivors_.take_hits(); }
 
  private:
+  using Block = model::Rect;  // In windows of the tile.
+  using Vectors = std::span<WindowVector>;
   using RowBits = std::uint64_t;
   static constexpr int kBlockColumns = std::numeric_limits<RowBits>::digits;
   static constexpr int kBlockRows = 32;
   static constexpr int kBlockVectors = kBlockRows * kBlockColumns / kLanes;
 
   // Branches on what the image holds would be mispredicted, so lists grow by conditional steps.
-  HWY_NOINLINE void scan_block(int first_row, int end_row, int first_column, int end_column) {
-    std::array<WindowVector, kBlockVectors> block;
+  HWY_NOINLINE void scan_block(const Block& block) {
+    std::array<WindowVector, kBlockVectors> list;
     std::size_t count = 0;
-    for (int column = first_column; column < end_column; column += kLanes) {
-      for (int row = first_row; row < end_row; ++row) {
+    for (int column = block.x; column < block.x + block.width; column += kLanes) {
+      for (int row = block.y; row < block.y + block.height; ++row) {
         const int window = row * kTileWidth + column;
         const LaneSet live = tile_.live_from(window);
-        block[count] = {.offset = tile_.source_offset(window), .first_window = window, .live = live};
+        list[count] = {
+            .offset = tile_.source_offset(window), .first_window = window, .live = live, .doubtful = 0};
         count += live != 0 ? 1 : 0;
       }
     }
-    std::span vectors(block.data(), count);
-    pass_first_stage(vectors, first_row, end_row);
+    Vectors vectors(list.data(), count);
+    pass_first_stage(block, vectors);
     std::size_t stage = 1;
-    for (; is_worth_sweeping(vectors, stage); ++stage) judge_all<false>(stage, vectors, end_row - first_row);
-    for (; !(vectors = queue_sparse_vectors(vectors, stage)).empty(); ++stage) {
+    for (; is_worth_sweeping(vectors, stage); ++stage) judge_whole<false>(block, vectors, stage);
+    for (; !(vectors = hand_over_sparse(vectors, stage)).empty(); ++stage) {
       filter_.judge<false>(plan_->stages[stage], tile_.source(), vectors);
     }
   }
 
-  // No LBP window is flat, so a block starts as whole columns, which share work.
+  // No LBP window is flat, so there a block starts as whole columns of vectors, which share work.
   template <bool kTellsDoubts>
-  void judge_all(std::size_t stage, std::span<WindowVector> vectors, std::size_t rows) {
+  void judge_whole(const Block& block, Vectors vectors, std::size_t stage) {
     Source source = tile_.source();
     source.is_column = !tile_.has_contrast();
-    const std::size_t together = source.is_column ? rows : vectors.size();
+    const std::size_t together = source.is_column ? block.height : vectors.size();
     for (std::size_t first = 0; first < vectors.size(); first += together) {
       filter_.judge<kTellsDoubts>(plan_->stages[stage], source, vectors.subspan(first, together));
     }
   }
 
-  [[nodiscard]] bool is_worth_sweeping(std::span<const WindowVector> vectors, std::size_t stage) const {
+  [[nodiscard]] bool is_worth_sweeping(Vectors vectors, std::size_t stage) const {
     if (tile_.has_contrast() || stage == plan_->stages.size()) return false;
     const int fewest = plan_->stages[stage].fewest_neighbours;
     int filled = 0;
@@ -128,45 +96,46 @@ class BandScanner {
   }
 
   // The skip rule needs this stage's exact verdicts.
-  void pass_first_stage(std::span<WindowVector> vectors, int first_row, int end_row) {
-    std::array<RowBits, kBlockRows> rejected{};
+  void pass_first_stage(const Block& block, Vectors vectors) {
     const auto row_of = [&](const WindowVector& vector) {
-      return vector.first_window / kTileWidth - first_row;
+      return vector.first_window / kTileWidth - block.y;
     };
     const auto bit_of = [](const WindowVector& vector) { return vector.first_window % kBlockColumns; };
+    std::array<RowBits, kBlockRows> rejected{};
     for (const WindowVector& vector : vectors)
       rejected[row_of(vector)] |= RowBits{vector.live} << bit_of(vector);
-    judge_all<true>(0, vectors, end_row - first_row);
+    judge_whole<true>(block, vectors, 0);
     for (WindowVector& vector : vectors) {
-      if (HWY_UNLIKELY(vector.doubtful != 0)) {
-        for (LaneSet rest = tile_.has_contrast() ? vector.doubtful : 0; rest != 0; rest &= rest - 1) {
-          exact_.set_norm(std::countr_zero(rest), tile_.norm(vector.first_window + std::countr_zero(rest)));
-        }
-        settle(0, tile_.source(), vector);
-      }
-      rejected[row_of(vector)] ^= RowBits{vector.live} << bit_of(vector);
+      if (HWY_UNLIKELY(vector.doubtful != 0)) settle_first_stage(vector);
+      rejected[row_of(vector)] &= ~(RowBits{vector.live} << bit_of(vector));
     }
 
     std::array<RowBits, kBlockRows> skipped{};
-    for (int row = first_row; row < end_row; ++row) {
-      bool skips_next = skips_next_[row] != 0;
-      skipped[row - first_row] = skipped_windows(rejected[row - first_row], skips_next);
-      skips_next_[row] = skips_next ? 1 : 0;
+    for (int row = 0; row < block.height; ++row) {
+      bool skips_next = skips_next_[block.y + row] != 0;
+      skipped[row] = skipped_windows(rejected[row], skips_next);
+      skips_next_[block.y + row] = skips_next ? 1 : 0;
     }
     for (WindowVector& vector : vectors)
       vector.live &= ~static_cast<LaneSet>(skipped[row_of(vector)] >> bit_of(vector));
   }
 
-  // Removes those of the doubtful windows that the stage rejects.
-  void settle(std::size_t stage, const Source& source, WindowVector& vector) {
-    const Windows windows{source.integrals + vector.offset, &plan_->layouts[source.layout]};
-    vector.live &= ~vector.doubtful | exact_.judge(plan_->cascade->stages[stage], windows, vector.doubtful);
+  void settle_first_stage(WindowVector& vector) {
+    if (tile_.has_contrast()) {
+      for (const int lane : EachLane(vector.doubtful))
+        exact_.set_norm(lane, tile_.norm(vector.first_window + lane));
+    }
+    exact_.settle(0, tile_.source(), vector);
   }
 
-  // Returns the others.
-  std::span<WindowVector> queue_sparse_vectors(std::span<WindowVector> vectors, std::size_t stage) {
+  // Returns the vectors that are full enough to take the stage as they are.
+  Vectors hand_over_sparse(Vectors vectors, std::size_t stage) {
     const int fewest = stage < plan_->stages.size() ? plan_->stages[stage].fewest_neighbours : kLanes + 1;
-    std::array<std::pair<int, LaneSet>, kBlockVectors> sparse;
+    struct Sparse {
+      int first_window;
+      LaneSet lanes;
+    };
+    std::array<Sparse, kBlockVectors> sparse;
     std::size_t staying = 0;
     std::size_t leaving = 0;
     for (const WindowVector& vector : vectors) {
@@ -176,75 +145,17 @@ class BandScanner {
       staying += static_cast<std::size_t>(live >= fewest);
       leaving += static_cast<std::size_t>(live != 0) - static_cast<std::size_t>(live >= fewest);
     }
-    const I32 lanes = hn::Iota(kI32, 0);
-    for (const auto& vector : std::span(sparse).first(leaving)) {
-      queues_[stage].push(vector.second, [&](int first) HAAR_LAMBDA {
-        return hn::Add(lanes, hn::Set(kI32, vector.first + first));
-      });
-    }
+    for (const auto& [first_window, lanes] : std::span(sparse).first(leaving))
+      survivors_.add(stage, first_window, lanes);
     return vectors.first(staying);
   }
 
-  // Until the tile ends, windows too few to fill a vector keep waiting.
-  HWY_NOINLINE void run_queues(bool tile_ends) {
-    for (std::size_t stage = 1; stage < queues_.size(); ++stage) {
-      Queue& queue = queues_[stage];
-      while (queue.size() >= (tile_ends ? 1 : kLanes)) {
-        const std::span<const int> batch = queue.pop();
-        packed_.start_batch(tile_, batch);
-        if (stage < plan_->stages.size()) {
-          filter_packed(stage, batch, tile_ends && queue.size() == 0);
-        } else {
-          check_exactly(batch);
-        }
-      }
-    }
-  }
-
-  static WindowVector packed_vector(std::span<const int> batch) {
-    return {.live = first_lanes(static_cast<int>(batch.size()))};
-  }
-
-  void filter_packed(std::size_t stage, std::span<const int> batch, bool is_last) {
-    WindowVector vector = packed_vector(batch);
-    while (true) {
-      packed_.fetch(plan_->stages[stage].runs);
-      filter_.judge(plan_->stages[stage], packed_.source(), vector);
-      if (++stage == plan_->stages.size() || vector.live == 0) break;
-      // The last windows of a tile have nobody to wait for.
-      is_last = is_last && queues_[stage].size() == 0;
-      if (std::popcount(vector.live) < plan_->stages[stage].fewest_packed && !is_last) break;
-    }
-    queues_[stage].push(vector.live,
-                        [&](int first) HAAR_LAMBDA { return hn::LoadU(kI32, batch.data() + first); });
-  }
-
-  // The filter proves most stages passed. The last is always summed, for the score.
-  HWY_NOINLINE void check_exactly(std::span<const int> batch) {
-    packed_.fetch(plan_->runs);
-    for (int lane = 0; tile_.has_contrast() && lane < std::ssize(batch); ++lane)
-      exact_.set_norm(lane, tile_.norm(batch[lane]));
-    WindowVector vector = packed_vector(batch);
-    const std::size_t last = plan_->cascade->stages.size() - 1;
-    for (std::size_t stage = std::min<std::size_t>(1, last); stage <= last && vector.live != 0; ++stage) {
-      vector.doubtful = vector.live;
-      if (stage < std::min(plan_->stages.size(), last))
-        filter_.judge<true>(plan_->stages[stage], packed_.source(), {&vector, 1});
-      settle(stage, packed_.source(), vector);
-    }
-    for (LaneSet rest = vector.live; rest != 0; rest &= rest - 1) {
-      hits_.push_back(tile_.hit(batch[std::countr_zero(rest)], exact_.sum(std::countr_zero(rest))));
-    }
-  }
-
   ExactStages exact_;
-  const Plan* plan_;
   Tile tile_;
+  Survivors survivors_;
   Filter filter_;
-  PackedWindows packed_;
-  std::vector<Queue> queues_;             // By next stage. The last is for the exact check.
+  const Plan* plan_;
   std::vector<std::uint8_t> skips_next_;  // By row of the band: the skip rule's carry from block to block.
-  std::vector<Hit> hits_;
 };
 
 std::vector<Hit> scan(const Plan& plan, Job& job) {
@@ -257,7 +168,7 @@ std::vector<Hit> scan(const Plan& plan, Job& job) {
   for (std::size_t next = job.next_band++; next < job.bands.size(); next = job.next_band++) {
     scanner.scan(job.levels[job.bands[next].level], job.bands[next]);
   }
-  return std::move(scanner).take_hits();
+  return scanner.take_hits();
 }
 
 Kernels target_kernels() { return {hwy::TargetName(HWY_TARGET), kLanes, scan}; }

@@ -5,13 +5,14 @@
 // for which Highway avoids that needs strict aliasing, which the build turns off.
 #define HWY_BROKEN_EMU128 0
 
-// Vectors of unknown size cannot be members, and those processors have NEON too. The later kinds of
-// AVX-512 add nothing that the kernels use.
-#define HAAR_UNUSED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | (HWY_AVX3 - 1))
-
-// Instrumented code is slow to compile, and the emulation has the same accesses as any 128-bit target.
-#ifdef HAARDETECT_SANITIZED
-#define HWY_DISABLED_TARGETS (HAAR_UNUSED_TARGETS | HWY_SSSE3 | HWY_SSE4 | HWY_AVX2)
+#ifndef __x86_64__
+// Every aarch64 processor has NEON. Vectors of unknown size, as SVE's, cannot be members of a class.
+#define HWY_COMPILE_ONLY_STATIC
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#elif defined(HAARDETECT_SANITIZED)
+// Instrumented code compiles slowly, so only the widest and the narrowest vectors are kept.
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_AVX2 | HWY_SSE4 | HWY_SSSE3)
 #else
-#define HWY_DISABLED_TARGETS HAAR_UNUSED_TARGETS
+// The later kinds of AVX-512, which have the lower bits, and SSE4 add too little to repay compiling them.
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4)
 #endif

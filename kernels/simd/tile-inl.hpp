@@ -82,9 +82,7 @@ class Tile {
     const I16 deviations = hn::Load(kI16, deviations_.at(source_offset(first)));
     const I16 limit = hn::Set(kI16, 10 * kDeviationScale);
     LaneSet live = existing & to_lane_set(kI16, hn::Gt(deviations, limit));
-    for (LaneSet ties = existing & to_lane_set(kI16, hn::Eq(deviations, limit)); ties != 0;
-         ties &= ties - 1) {
-      const int lane = std::countr_zero(ties);
+    for (const int lane : EachLane(existing & to_lane_set(kI16, hn::Eq(deviations, limit)))) {
       if (!is_flat(contrast_.area(), spread_of(first + lane))) live |= LaneSet{1} << lane;
     }
     return live;
