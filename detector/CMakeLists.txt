@@ -4,6 +4,7 @@ find_package(TBB REQUIRED)
 add_library(haar_core STATIC
   arguments.cpp
   batch.cpp
+  canvas.cpp
   cascade.cpp
   components.cpp
   detector.cpp
@@ -16,14 +17,21 @@ add_library(haar_core STATIC
   threads.cpp
   c/api.cpp
   c/convert.cpp
+  cpu/cpu_canvas.cpp
   cpu/cpu_engine.cpp
-  cpu/grey.cpp)
+  cpu/grey.cpp
+  search/merge.cpp
+  search/passes.cpp
+  search/search.cpp
+  search/view.cpp
+  search/votes.cpp)
 target_include_directories(haar_core PUBLIC include)
 target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
 set_source_files_properties(detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
 if(HAARDETECT_HAS_CUDA)
   target_sources(haar_core PRIVATE
+    cuda/cuda_canvas.cpp
     cuda/cuda_engine.cpp
     cuda/device_cascade.cpp
     cuda/devices.cpp

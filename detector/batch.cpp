@@ -5,10 +5,21 @@
 
 namespace haar {
 
+std::vector<Detection> run_one(const Scanner& scanner, const Request& request) {
+  if (!request.has_windows()) return {};
+  return request.detections(scanner.engine_for(request.frame()).scan(request.frame()));
+}
+
 std::vector<std::vector<Detection>> run_batch(const Scanner& scanner, std::span<const Request> requests) {
   // Enough to keep a GPU busy while the host copies one frame and groups another.
   constexpr std::size_t kGpuFramesInFlight = 4;
+  return run_batch(std::vector(requests.size(), &scanner), requests, kGpuFramesInFlight);
+}
 
+std::vector<std::vector<Detection>> run_batch(std::span<const Scanner* const> scanners,
+                                              std::span<const Request> requests,
+                                              std::size_t gpu_frames_in_flight) {
+  if (requests.empty()) return {};
   std::vector<std::vector<Detection>> results(requests.size());
   std::deque<std::pair<std::size_t, std::unique_ptr<Scan>>> on_gpu;
   std::vector<std::pair<std::size_t, const Engine*>> for_cpu;
@@ -20,15 +31,15 @@ std::vector<std::vector<Detection>> run_batch(const Scanner& scanner, std::span<
 
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!requests[i].has_windows()) continue;
-    const Engine& engine = scanner.engine_for(requests[i].frame());
-    if (scanner.is_cpu(engine)) {
+    const Engine& engine = scanners[i]->engine_for(requests[i].frame());
+    if (scanners[i]->is_cpu(engine)) {
       for_cpu.emplace_back(i, &engine);
       continue;
     }
-    if (on_gpu.size() == kGpuFramesInFlight) finish_oldest_on_gpu();
+    if (on_gpu.size() == gpu_frames_in_flight) finish_oldest_on_gpu();
     on_gpu.emplace_back(i, engine.start(requests[i].frame()));
   }
-  scanner.threads().for_each(static_cast<int>(for_cpu.size()), [&](int task) {
+  scanners.front()->threads().for_each(static_cast<int>(for_cpu.size()), [&](int task) {
     const auto [index, engine] = for_cpu[task];
     results[index] = requests[index].detections(engine->scan(requests[index].frame()));
   });

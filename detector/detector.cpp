@@ -44,9 +44,7 @@ Detector::Detector(const Cascade& cascade, const Settings& settings)
     : scanner_(std::make_shared<const Scanner>(cascade, settings)) {}
 
 std::vector<Detection> Detector::detect(const ImageView& image, const Options& options) const {
-  const Request request(image, options, cascade().window());
-  if (!request.has_windows()) return {};
-  return request.detections(scanner_->engine_for(request.frame()).scan(request.frame()));
+  return run_one(*scanner_, Request(image, options, cascade().window()));
 }
 
 std::vector<std::vector<Detection>> Detector::detect_batch(std::span<const ImageView> images,

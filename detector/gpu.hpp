@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "cascade/tables.hpp"
+#include "detector/canvas.hpp"
 #include "detector/engine.hpp"
 #include "detector/threads.hpp"
 
@@ -21,6 +22,8 @@ struct GpuChoice {
 // The cascade and the threads must outlive the engine.
 [[nodiscard]] std::unique_ptr<Engine> make_cuda_engine(const model::Tables& cascade, const Threads& threads,
                                                        const GpuChoice& choice);
+
+[[nodiscard]] std::unique_ptr<Canvas> make_cuda_canvas(int device);
 
 // The GPU whose memory this is. Throws ArgumentError for ordinary host memory.
 [[nodiscard]] int device_of(const void* address);

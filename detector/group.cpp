@@ -22,8 +22,6 @@ class Mean {
     ++count_;
   }
 
-  [[nodiscard]] int count() const { return count_; }
-
   [[nodiscard]] Detection detection() const {
     const float share = 1 / static_cast<float>(count_);
     const auto mean = [&](std::int64_t sum) { return round_to_int(static_cast<float>(sum) * share); };
@@ -38,20 +36,6 @@ class Mean {
   double score_ = std::numeric_limits<double>::lowest();
   int count_ = 0;
 };
-
-std::vector<Detection> mean_of_each_component(std::span<const Detection> hits, int min_neighbors) {
-  const std::vector<int> labels = label_components(hits);
-  std::vector<Mean> means;
-  for (std::size_t i = 0; i < hits.size(); ++i) {
-    if (labels[i] == std::ssize(means)) means.emplace_back();
-    means[labels[i]].add(hits[i]);
-  }
-  std::vector<Detection> groups;
-  for (const Mean& mean : means) {
-    if (mean.count() > min_neighbors) groups.push_back(mean.detection());
-  }
-  return groups;
-}
 
 Box grown_by_a_fifth(const Box& box) {
   const int dx = round_to_int(0.2 * box.width);
@@ -93,8 +77,20 @@ std::vector<bool> find_nested(const std::vector<Detection>& groups) {
 
 }  // namespace
 
+std::vector<Detection> mean_of_each_label(std::span<const Detection> hits, std::span<const int> labels) {
+  std::vector<Mean> means;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    if (labels[i] == std::ssize(means)) means.emplace_back();
+    means[labels[i]].add(hits[i]);
+  }
+  std::vector<Detection> groups(means.size());
+  std::ranges::transform(means, groups.begin(), &Mean::detection);
+  return groups;
+}
+
 std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors) {
-  const std::vector<Detection> groups = mean_of_each_component(hits, min_neighbors);
+  std::vector<Detection> groups = mean_of_each_label(hits, label_components(hits));
+  std::erase_if(groups, [&](const Detection& group) { return group.neighbors <= min_neighbors; });
   const std::vector<bool> is_nested = find_nested(groups);
   std::vector<Detection> kept;
   for (std::size_t i = 0; i < groups.size(); ++i) {

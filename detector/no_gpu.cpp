@@ -17,6 +17,8 @@ std::unique_ptr<Engine> make_cuda_engine(const model::Tables& /*cascade*/, const
   throw_no_cuda();
 }
 
+std::unique_ptr<Canvas> make_cuda_canvas(int /*device*/) { throw_no_cuda(); }
+
 int device_of(const void* /*address*/) { throw_no_cuda(); }
 
 std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t /*bytes*/) { throw_no_cuda(); }

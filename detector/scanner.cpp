@@ -30,13 +30,15 @@ void refuse_gpu_after_fork() {
 
 }  // namespace
 
-Scanner::Scanner(Cascade cascade, const Settings& settings)
-    : cascade_(std::move(cascade)), settings_(checked_settings(settings)), threads_(settings_.threads) {
+Scanner::Scanner(Cascade cascade, const Settings& settings, const Scanner* partner)
+    : cascade_(std::move(cascade)),
+      settings_(checked_settings(settings)),
+      threads_(partner ? partner->threads_ : std::make_shared<const Threads>(settings_.threads)) {
   if (settings_.backend == Backend::cuda) {
     gpu(settings_.device);
     latest_backend_ = Backend::cuda;
   } else {
-    cpu_ = make_cpu_engine(*cascade_.tables_, threads_);
+    cpu_ = make_cpu_engine(tables(), threads());
   }
 }
 
@@ -70,7 +72,7 @@ const Engine& Scanner::gpu(int device) const {
   const std::scoped_lock lock(gpus_mutex_);
   ParentOwned<Engine>& engine = gpus_[device];
   if (!engine) {
-    engine.reset(make_cuda_engine(*cascade_.tables_, threads_, {.device = device}).release());
+    engine.reset(make_cuda_engine(tables(), threads(), {.device = device}).release());
     // Both starts are paid for now.
     process_cpu_seconds() += kGpuContextCost;
     cpu_seconds_ += kGpuEngineCost;
@@ -85,7 +87,7 @@ bool Scanner::gpu_pays_off(const Frame& frame) const {
   double windows = 0;
   for (const kernels::Level& level : frame.levels) windows += static_cast<double>(level.columns) * level.rows;
   if (windows * kCpuWindowCost < kGpuFrameCost) return false;
-  const double seconds = windows * kCpuWindowCost / threads_.count();
+  const double seconds = windows * kCpuWindowCost / threads().count();
   const bool repays_context = (process_cpu_seconds() += seconds) >= kGpuContextCost;
   const bool repays_engine = (cpu_seconds_ += seconds) >= kGpuEngineCost;
   return repays_context && repays_engine;

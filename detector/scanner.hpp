@@ -15,7 +15,8 @@ namespace haar {
 // A cascade with its engines, and the choice among them. Any number of threads may use it at once.
 class Scanner {
  public:
-  Scanner(Cascade cascade, const Settings& settings);
+  // It shares the threads of a `partner`, so that together they stay within the setting.
+  Scanner(Cascade cascade, const Settings& settings, const Scanner* partner = nullptr);
 
   // The engine that should take a frame. The scanner owns it.
   [[nodiscard]] const Engine& engine_for(const Frame& frame) const;
@@ -23,7 +24,8 @@ class Scanner {
   [[nodiscard]] bool is_cpu(const Engine& engine) const { return &engine == cpu_.get(); }
   [[nodiscard]] Backend latest_backend() const { return latest_backend_; }
   [[nodiscard]] const Cascade& cascade() const { return cascade_; }
-  [[nodiscard]] const Threads& threads() const { return threads_; }
+  [[nodiscard]] const model::Tables& tables() const { return *cascade_.tables_; }
+  [[nodiscard]] const Threads& threads() const { return *threads_; }
 
  private:
   const Engine& choose_engine(const Frame& frame) const;
@@ -32,7 +34,7 @@ class Scanner {
 
   Cascade cascade_;
   Settings settings_;
-  Threads threads_;
+  std::shared_ptr<const Threads> threads_;
   std::unique_ptr<Engine> cpu_;
 
   mutable std::mutex gpus_mutex_;

@@ -6,3 +6,4 @@
 #include <haardetect/error.hpp>
 #include <haardetect/geometry.hpp>
 #include <haardetect/image.hpp>
+#include <haardetect/search.hpp>
