@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "apps/common/turn.hpp"
+
 namespace haar::apps {
 namespace {
 
-// A box with rounded corners.
+// A turned box with rounded corners.
 class Outline {
  public:
-  Outline(const Box& box, double radius)
-      : half_width_(box.width / 2.0),
+  Outline(const Box& box, double angle, double radius)
+      : turn_(angle),
+        half_width_(box.width / 2.0),
         half_height_(box.height / 2.0),
         centre_x_(box.x + half_width_),
         centre_y_(box.y + half_height_),
@@ -18,12 +21,15 @@ class Outline {
 
   // From the middle of a pixel to the nearest point of the line.
   [[nodiscard]] double distance(int x, int y) const {
-    const double across = std::abs(x + 0.5 - centre_x_) - half_width_ + radius_;
-    const double down = std::abs(y + 0.5 - centre_y_) - half_height_ + radius_;
+    const double dx = x + 0.5 - centre_x_;
+    const double dy = y + 0.5 - centre_y_;
+    const double across = std::abs(dx * turn_.cosine + dy * turn_.sine) - half_width_ + radius_;
+    const double down = std::abs(dy * turn_.cosine - dx * turn_.sine) - half_height_ + radius_;
     return std::abs((across > 0 && down > 0 ? std::hypot(across, down) : std::max(across, down)) - radius_);
   }
 
  private:
+  Turn turn_;
   double half_width_;
   double half_height_;
   double centre_x_;
@@ -46,12 +52,25 @@ Rgb palette_colour(int index) {
 
 int line_width(const Picture& picture) { return std::max(2, (picture.width + picture.height) / 800); }
 
-void draw_detection(const Picture& picture, const Detection& detection, Rgb colour) {
-  if (picture.channels == Channels::bgr) std::ranges::reverse(colour);
+Box bounds_of(const Finding& detection) {
   const Box& box = detection.box;
+  const Turn turn(detection.angle);
+  const auto growth = [&](int side, int other_side) {
+    return static_cast<int>(
+        std::ceil((side * std::abs(turn.cosine) + other_side * std::abs(turn.sine) - side) / 2));
+  };
+  const int across = growth(box.width, box.height);
+  const int down = growth(box.height, box.width);
+  return {box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down};
+}
+
+void draw_detection(const Picture& picture, const Finding& detection, Rgb colour) {
+  for (const Finding& part : detection.parts) draw_detection(picture, part, colour);
+  if (picture.channels == Channels::bgr) std::ranges::reverse(colour);
+  const Box box = bounds_of(detection);
   // A thick line would hide a small face in a large photo.
   const int width = std::min(line_width(picture), std::max(2, box.width / 16));
-  const Outline outline(box, 3.0 * width);
+  const Outline outline(detection.box, detection.angle, 3.0 * width);
   const int reach = width + 1;
   const int right = std::min(picture.width, box.x + box.width + reach);
   const int bottom = std::min(picture.height, box.y + box.height + reach);

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 
 #include "apps/common/picture.hpp"
 
@@ -16,7 +16,10 @@ Rgb palette_colour(int index);
 /// How thick a line looks right on this picture, in pixels.
 int line_width(const Picture& picture);
 
-/// Outlines a detection on a colour picture, smoothly, with a dark rim that shows on any background.
-void draw_detection(const Picture& picture, const Detection& detection, Rgb colour = palette_colour(0));
+/// The upright box around a detection's outline.
+Box bounds_of(const Finding& detection);
+
+/// Outlines a detection and its parts on a colour picture, with a dark rim that shows on any background.
+void draw_detection(const Picture& picture, const Finding& detection, Rgb colour = palette_colour(0));
 
 }  // namespace haar::apps

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 #include <vector>
 
 #include "apps/common/options.hpp"
@@ -12,18 +12,19 @@ namespace haar::apps {
 class Finder {
  public:
   /// Throws for a bad cascade, option or backend, so that no picture is blamed for it.
-  explicit Finder(SearchOptions search);
+  explicit Finder(SearchOptions options);
 
-  [[nodiscard]] std::vector<Detection> find(const Picture& picture) const;
+  [[nodiscard]] std::vector<Finding> find(const Picture& picture) const;
   /// The same search on another backend.
   [[nodiscard]] Finder on(Backend backend) const;
 
-  [[nodiscard]] Backend backend() const { return detector_.backend(); }
-  [[nodiscard]] int threads() const { return detector_.threads(); }
+  [[nodiscard]] Backend backend() const { return search_.backend(); }
+  [[nodiscard]] int threads() const { return search_.threads(); }
 
  private:
-  SearchOptions search_;
-  Detector detector_;
+  SearchOptions options_;
+  SearchPlan plan_;
+  Search search_;
 };
 
 }  // namespace haar::apps

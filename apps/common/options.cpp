@@ -14,6 +14,7 @@ namespace {
 constexpr const char* kPhotoFooter = R"(Examples:
   haardetect photo.jpg                       print "x y width height" for each face
   haardetect photo.jpg -o marked.jpg         draw the boxes
+  haardetect --thorough photo.jpg            find more faces, more slowly
   haardetect --format json ~/Pictures        a JSON line for each photo of a library
   haardetect --crops faces --margin 0.3 .    save every face
   haardetect -q photo.jpg && echo a face     ask whether there is one
@@ -42,6 +43,18 @@ Size parse_size(const std::string& option, std::string_view text) {
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
+std::vector<double> parse_angles(std::string_view text) {
+  std::vector<double> angles;
+  std::istringstream words(std::string(text) + ',');
+  for (std::string word; std::getline(words, word, ',');) {
+    std::istringstream number(word);
+    if (!(number >> angles.emplace_back()) || !(number >> std::ws).eof()) {
+      throw Failure("--angles: '{}' is not a list of degrees; write it as -30,0,30", text);
+    }
+  }
+  return angles;
+}
+
 // An option whose value goes to a function.
 CLI::Option* add_parsed(CLI::App& app, const std::string& name, const std::string& value,
                         const std::string& help, const std::function<void(std::string)>& store) {
@@ -54,11 +67,22 @@ void add_size(CLI::App& app, const std::string& name, Target& size, const std::s
              [name, &size](const std::string& text) { size = parse_size(name, text); });
 }
 
+// Each use takes one word, so that the inputs after it stay inputs.
+void add_names(CLI::App& app, const std::string& name, std::vector<std::string>& names,
+               const std::string& help) {
+  app.add_option(name, names, help)->type_name("NAME|FILE")->allow_extra_args(false);
+}
+
 void add_search_options(CLI::App& app, SearchOptions& search) {
   const std::string previous_group = app.option_defaults()->get_group();
   app.option_defaults()->group("Search");
-  app.add_option("--cascade", search.cascade, "A built-in cascade or an XML file (" + search.cascade + ")")
-      ->type_name("NAME|FILE");
+  add_names(app, "--cascade", search.cascades,
+            fmt::format("A built-in cascade or an XML file; may be repeated ({})", kDefaultCascade));
+  app.add_flag("--thorough", search.thorough, "Find more faces, in about twelve times as long");
+  add_parsed(app, "--angles", "LIST", "The tilts to look for, in degrees clockwise, as -30,0,30 (0)",
+             [&](const std::string& text) { search.angles = parse_angles(text); });
+  app.add_flag("--mirror", search.mirror, "Also search the mirror image, as a profile cascade needs");
+  add_names(app, "--within", search.within, "Search inside each face with this cascade; may be repeated");
   app.add_option("--scale-factor", search.options.scale_factor, "From one size searched to the next (1.1)");
   app.add_option("--min-neighbors", search.options.min_neighbors, "A face needs more raw hits than this (3)");
   add_size(app, "--min-size", search.options.min_size, "The smallest face, in pixels");

@@ -13,11 +13,20 @@ enum class Format : std::uint8_t { text, json, csv };
 
 /// What to look for and where to run: the options that both programs take.
 struct SearchOptions {
-  std::string cascade = std::string(kDefaultCascade);
+  std::vector<std::string> cascades = {std::string(kDefaultCascade)};
+  std::vector<double> angles;
+  bool mirror = false;
+  bool thorough = false;
+  std::vector<std::string> within;
   Options options;
   Settings settings;
   bool equalize = false;
   bool biggest = false;
+
+  /// Whether results differ in what found them, or have parts, and so need more fields.
+  [[nodiscard]] bool has_origins() const {
+    return cascades.size() > 1 || !angles.empty() || mirror || !within.empty();
+  }
 };
 
 struct PhotoCommand {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,7 +14,7 @@ namespace haar::apps {
 struct PhotoRecord {
   std::string file;
   Size size = {};
-  std::vector<Detection> detections = {};
+  std::vector<Finding> detections = {};
   std::string error = {};  ///< Why it failed, if it did.
 };
 
@@ -25,11 +25,11 @@ struct PhotoStyle {
 };
 
 /// What comes before the first photo's lines.
-std::string header_line(Format format);
-std::string photo_lines(const PhotoRecord& photo, const PhotoStyle& style);
+std::string header_line(Format format, const SearchOptions& search);
+std::string photo_lines(const PhotoRecord& photo, const PhotoStyle& style, const SearchOptions& search);
 
 /// A video frame's JSON line; `ids` has the number of each detection's face, if it has one yet.
-std::string frame_line(std::int64_t frame, double seconds, std::span<const Detection> detections,
-                       std::span<const std::optional<int>> ids);
+std::string frame_line(std::int64_t frame, double seconds, std::span<const Finding> detections,
+                       std::span<const std::optional<int>> ids, const SearchOptions& search);
 
 }  // namespace haar::apps

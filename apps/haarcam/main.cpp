@@ -66,11 +66,11 @@ class CameraRun {
   void process(Frame& frame) {
     since_frame_.lap();
     const Stopwatch detecting;
-    const std::vector<Detection> detections = finder_.find(picture_of(frame.image));
+    const std::vector<Finding> detections = finder_.find(picture_of(frame.image));
     status_.count_frame(detecting.seconds());
     const std::vector<std::optional<int>> ids = tracker_.update(detections, frame.seconds);
     ++frames_;
-    if (command_.json) print(frame_line(frame.number, frame.seconds, detections, ids));
+    if (command_.json) print(frame_line(frame.number, frame.seconds, detections, ids, command_.search));
 
     const std::vector<Face> faces = tracker_.visible();
     if (window_ || recorder_) draw_faces(frame.image, faces);

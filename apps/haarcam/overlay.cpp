@@ -35,7 +35,7 @@ void draw_number(cv::Mat& image, const Face& face, Rgb colour) {
   const double scale = 0.25 * unit;
   const int stroke = std::max(1, unit - 1);
   const cv::Size size = cv::getTextSize(text, kFont, scale, stroke, nullptr);
-  const Box& box = face.detection.box;
+  const Box box = bounds_of(face.detection);
   const cv::Point left(box.x + radius, std::max(radius, box.y - radius - unit));
   const cv::Point right = left + cv::Point(std::max(0, size.width - radius), 0);
   cv::line(image, left, right, bgr(colour), 2 * radius, cv::LINE_AA);

@@ -31,7 +31,7 @@ cv::Rect2d smoothed(const cv::Rect2d& from, const cv::Rect2d& to) {
 
 }  // namespace
 
-std::vector<std::optional<int>> Tracker::update(std::span<const Detection> detections, double seconds) {
+std::vector<std::optional<int>> Tracker::update(std::span<const Finding> detections, double seconds) {
   now_ = seconds;
   std::erase_if(tracks_,
                 [&](const Track& track) { return missing_for(track, track.id ? kRememberedFor : 0); });
@@ -53,7 +53,7 @@ std::vector<std::optional<int>> Tracker::update(std::span<const Detection> detec
   return ids;
 }
 
-std::vector<int> Tracker::match(std::span<const Detection> detections) const {
+std::vector<int> Tracker::match(std::span<const Finding> detections) const {
   // The nearest pairs go first, but faces that are still drawn go before those only remembered.
   std::vector<std::tuple<double, int, int>> pairs;
   for (int track = 0; track < std::ssize(tracks_); ++track) {

@@ -44,7 +44,7 @@ class PhotoRun {
 
   int run() {
     start_libvips(std::max<int>(1, finder_.threads() / std::max<std::size_t>(1, inputs_.size())));
-    print(header_line(style_.format));
+    print(header_line(style_.format, command_.search));
     work_in_order(inputs_.size(), finder_.threads(), [this](std::size_t index) -> Report {
       return [this, outcome = process(index)] {
         if (outcome) report(*outcome);
@@ -79,7 +79,7 @@ class PhotoRun {
     const PixelBudget::Share memory(budget_, file.pixels());
     const Photo photo = file.decode();
     outcome.timings.decoding = watch.lap();
-    std::vector<Detection> detections = finder_.find(photo.picture);
+    std::vector<Finding> detections = finder_.find(photo.picture);
     outcome.timings.detecting = watch.lap();
     writer_.write(index, photo, detections);
     outcome.timings.writing = watch.lap();
@@ -89,7 +89,7 @@ class PhotoRun {
 
   void report(const Outcome& outcome) {
     const PhotoRecord& record = outcome.record;
-    const std::string lines = command_.quiet ? "" : photo_lines(record, style_);
+    const std::string lines = command_.quiet ? "" : photo_lines(record, style_, command_.search);
     if (!lines.empty() || !record.error.empty()) progress_.hide();
     print(lines);
     if (!record.error.empty()) {

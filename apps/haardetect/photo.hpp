@@ -1,10 +1,14 @@
 #pragma once
 
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 #include <memory>
 #include <string>
 
 #include "apps/common/picture.hpp"
+
+namespace vips {
+class VImage;
+}
 
 namespace haar::apps {
 
@@ -15,10 +19,14 @@ struct Photo {
   std::string colour_profile = {};  ///< Never applied, only passed on, so that copies look the same.
 };
 
+/// Borrows the pixels.
+vips::VImage image_of(const Photo& photo);
+
 /// In RGB, which may be the same pixels.
 Photo in_colour(const Photo& photo);
 
 /// A copy of the detection's box, grown on each side by `margin` times its size as far as the photo goes.
-Photo crop(const Photo& photo, const Detection& detection, double margin);
+/// One that leans is turned upright, and is black beyond the photo.
+Photo crop(const Photo& photo, const Finding& detection, double margin);
 
 }  // namespace haar::apps

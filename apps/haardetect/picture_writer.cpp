@@ -71,17 +71,17 @@ PictureWriter::PictureWriter(const PhotoCommand& command, std::span<const Input>
   }
 }
 
-void PictureWriter::write(std::size_t index, const Photo& photo, std::span<const Detection> detections) {
+void PictureWriter::write(std::size_t index, const Photo& photo, std::span<const Finding> detections) {
   if (!crops_.empty()) {
     int number = 0;
-    for (const Detection& detection : detections) {
+    for (const Finding& detection : detections) {
       const fs::path name = with_suffix(names_[index], fmt::format("-face{}", ++number));
       save_new(crop(photo, detection, margin_), crops_ / name);
     }
   }
   if (!marked_.empty()) {
     const Photo marked = in_colour(photo);
-    for (const Detection& detection : detections) draw_detection(marked.picture, detection);
+    for (const Finding& detection : detections) draw_detection(marked.picture, detection);
     save_new(marked, marked_is_file_ ? marked_ : marked_ / names_[index]);
   }
 }

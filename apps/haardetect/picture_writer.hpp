@@ -20,7 +20,7 @@ class PictureWriter {
   PictureWriter(const PhotoCommand& command, std::span<const Input> inputs);
 
   /// For the input of that index. Draws on `photo`. Any number of threads may call it.
-  void write(std::size_t index, const Photo& photo, std::span<const Detection> detections);
+  void write(std::size_t index, const Photo& photo, std::span<const Finding> detections);
 
  private:
   void save_new(const Photo& photo, const std::filesystem::path& path);

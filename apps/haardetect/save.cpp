@@ -20,18 +20,6 @@ const char* saver_for(const std::filesystem::path& path) {
   return nullptr;
 }
 
-vips::VImage image_of(const Photo& photo) {
-  const Picture& picture = photo.picture;
-  const VipsInterpretation space = picture.bands() == 1 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
-  vips::VImage image = vips::VImage::new_from_memory(picture.data, picture.bytes(), picture.width,
-                                                     picture.height, picture.bands(), VIPS_FORMAT_UCHAR)
-                           .copy(vips::VImage::option()->set("interpretation", space));
-  if (const std::string& profile = photo.colour_profile; !profile.empty()) {
-    vips_image_set_blob_copy(image.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
-  }
-  return image;
-}
-
 }  // namespace
 
 bool can_save_as(const std::filesystem::path& path) { return saver_for(path) != nullptr; }

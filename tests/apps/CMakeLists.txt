@@ -14,7 +14,8 @@ function(add_program_test name)
     "HAARDETECT_BUILD=${PROJECT_BINARY_DIR};HAARDETECT_STOCK_CASCADES=${HAARDETECT_STOCK_CASCADES}")
 endfunction()
 
-add_program_test(haardetect_test test_search.py test_formats.py test_inputs.py test_pictures.py test_faults.py)
+add_program_test(haardetect_test test_search.py test_formats.py test_inputs.py test_pictures.py test_faults.py
+  test_views.py)
 add_program_test(programs_test_cuda test_backends.py)
 set_tests_properties(programs_test_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 if(TARGET haarcam_cli)

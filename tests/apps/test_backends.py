@@ -19,5 +19,10 @@ def test_photos():
     assert_same_on_both("haardetect", *[ASTRONAUT, HOPPER] * 50, "--stats")
 
 
+def test_views():
+    views = ("--thorough", "--angles", "-30,0,90", "--mirror", "--within", "eye")
+    assert_same_on_both("haardetect", ASTRONAUT, HOPPER, *views, "--stats")
+
+
 def test_video():
     assert_same_on_both("haarcam", write_video(scene(4 * i, right=True) for i in range(12)), "--no-window")

@@ -35,6 +35,13 @@ def ids_from_the_left(frame):
     return [one["id"] for one in sorted(frame["detections"], key=lambda one: one["x"])]
 
 
+def test_a_face_on_its_side_is_followed_with_its_eyes():
+    video = write_video(np.rot90(scene(4 * i)).copy() for i in range(3))
+    frames = frames_of(video, "--angles", "0,-90", "--within", "eye", "--min-size", 70)
+    seen = [(one["id"], one["angle"], len(one["parts"])) for frame in frames for one in frame["detections"]]
+    assert seen == [(1, -90, 2)] * 3
+
+
 def test_every_frame_of_a_file_has_opencvs_boxes():
     video = write_video(scene(4 * i) for i in range(8))
     frames = frames_of(video)
