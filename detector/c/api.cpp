@@ -12,16 +12,17 @@
 
 #include "detector/c/convert.hpp"
 
-struct haar_cascade {
-  haar::Cascade cascade;
-};
-
 struct haar_detector {
   haar::Detector detector;
 };
 
+struct haar_search {
+  haar::Search search;
+};
+
 struct haar_result {
   std::vector<std::vector<haar_detection>> images;
+  std::vector<haar_result> parts;  // For each detection of a search.
 };
 
 namespace {
@@ -79,8 +80,16 @@ haar_status create(Handle** output, const char* name, const Make& make) {
 haar_result result_of(std::span<const std::vector<haar::Detection>> images) {
   haar_result result;
   for (const std::vector<haar::Detection>& found : images) {
-    std::ranges::transform(found, result.images.emplace_back(found.size()).begin(), haar::c::to_c);
+    std::ranges::transform(found, result.images.emplace_back(found.size()).begin(),
+                           [](const haar::Detection& one) { return haar::c::to_c({one}); });
   }
+  return result;
+}
+
+haar_result result_of(const std::vector<haar::Finding>& found) {
+  haar_result result;
+  std::ranges::transform(found, result.images.emplace_back(found.size()).begin(), haar::c::to_c);
+  for (const haar::Finding& one : found) result.parts.push_back(result_of(one.parts));
   return result;
 }
 
@@ -132,7 +141,7 @@ haar_status haar_detect(const haar_detector* detector, const haar_image* image, 
   return create(result, "result", [&] {
     const std::vector<haar::Detection> found =
         detector_in(detector).detect(view_from(*required(image, "image")), options_from(options));
-    return result_of({&found, 1});
+    return result_of(std::span(&found, 1));
   });
 }
 
@@ -166,3 +175,24 @@ const haar_detection* haar_result_at(const haar_result* result, int32_t image, i
 }
 
 void haar_result_destroy(haar_result* result) { delete result; }
+
+haar_status haar_search_create(const haar_search_plan* plan, const haar_settings* settings,
+                               haar_search** search) {
+  return create(search, "search",
+                [&] { return haar::Search(haar::c::plan_from(plan), haar::c::settings_from(settings)); });
+}
+
+haar_status haar_search_find(const haar_search* search, const haar_image* image, const haar_options* options,
+                             haar_result** result) {
+  return create(result, "result", [&] {
+    return result_of(
+        required(search, "search")->search.find(view_from(*required(image, "image")), options_from(options)));
+  });
+}
+
+void haar_search_destroy(haar_search* search) { delete search; }
+
+const haar_result* haar_result_parts(const haar_result* result, int32_t index) {
+  if (result == nullptr || index < 0 || index >= std::ssize(result->parts)) return nullptr;
+  return &result->parts[index];
+}

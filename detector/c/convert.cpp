@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 #include <haardetect/error.hpp>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -13,6 +14,7 @@ namespace {
 // or an older caller's padding would be read as a newer field.
 constexpr std::size_t kFirstSettingsSize = 16;
 constexpr std::size_t kFirstOptionsSize = 32;
+constexpr std::size_t kFirstPlanSize = 24 + 3 * sizeof(void*);
 
 // Each in the order of its C enumeration.
 constexpr std::array<std::optional<Backend>, 4> kBackends = {std::nullopt, Backend::automatic, Backend::cpu,
@@ -42,6 +44,21 @@ Struct completed(const Struct* given, Struct defaults, std::size_t first_size, c
   return defaults;
 }
 
+template <class Element>
+std::span<const Element> checked_array(const Element* first, std::int32_t count, const char* name) {
+  if (count < 0) throw ArgumentError(std::string("the count of ") + name + " may not be negative");
+  if (count > 0 && first == nullptr) throw ArgumentError(std::string(name) + " is null");
+  return {first, static_cast<std::size_t>(count)};
+}
+
+std::vector<Cascade> cascades_from(const haar_cascade* const* handles, std::int32_t count, const char* name) {
+  std::vector<Cascade> cascades;
+  for (const haar_cascade* handle : checked_array(handles, count, name)) {
+    cascades.push_back(handle == nullptr ? Cascade() : handle->cascade);
+  }
+  return cascades;
+}
+
 }  // namespace
 
 Settings settings_from(const haar_settings* given) {
@@ -57,6 +74,16 @@ Options options_from(const haar_options* given) {
           .min_neighbors = options.min_neighbors,
           .min_size = {options.min_width, options.min_height},
           .max_size = {options.max_width, options.max_height}};
+}
+
+SearchPlan plan_from(const haar_search_plan* given) {
+  const auto plan = completed<haar_search_plan>(given, HAAR_SEARCH_PLAN_INIT, kFirstPlanSize, "plan");
+  const std::span angles = checked_array(plan.angles, plan.angle_count, "angles");
+  return {.cascades = cascades_from(plan.cascades, plan.cascade_count, "cascades"),
+          .angles = {angles.begin(), angles.end()},
+          .mirror = plan.mirror != 0,
+          .thorough = plan.thorough != 0,
+          .within = cascades_from(plan.within, plan.within_count, "within")};
 }
 
 ImageView view_from(const haar_image& image) {
@@ -76,13 +103,16 @@ std::optional<std::ptrdiff_t> stride_from(std::int64_t stride) {
   return stride == 0 ? std::nullopt : std::optional<std::ptrdiff_t>(stride);
 }
 
-haar_detection to_c(const Detection& detection) {
-  return {.x = detection.box.x,
-          .y = detection.box.y,
-          .width = detection.box.width,
-          .height = detection.box.height,
-          .score = detection.score,
-          .neighbors = detection.neighbors};
+haar_detection to_c(const Finding& finding) {
+  return {.x = finding.box.x,
+          .y = finding.box.y,
+          .width = finding.box.width,
+          .height = finding.box.height,
+          .score = finding.score,
+          .neighbors = finding.neighbors,
+          .cascade = finding.cascade,
+          .angle = finding.angle,
+          .mirrored = finding.mirrored ? 1 : 0};
 }
 
 }  // namespace haar::c

@@ -5,18 +5,23 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 #include <optional>
+
+struct haar_cascade {
+  haar::Cascade cascade;
+};
 
 namespace haar::c {
 
 // Null gives the defaults.
 [[nodiscard]] Settings settings_from(const haar_settings* given);
 [[nodiscard]] Options options_from(const haar_options* given);
+[[nodiscard]] SearchPlan plan_from(const haar_search_plan* given);
 
 [[nodiscard]] ImageView view_from(const haar_image& image);
 [[nodiscard]] std::optional<std::ptrdiff_t> stride_from(std::int64_t stride);
 
-[[nodiscard]] haar_detection to_c(const Detection& detection);
+[[nodiscard]] haar_detection to_c(const Finding& finding);
 
 }  // namespace haar::c

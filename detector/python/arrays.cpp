@@ -93,12 +93,12 @@ ImageView view_of(const AnyArray& array, std::size_t first, bool rgb, bool plana
 }
 
 // A new array with a row of `Width` values for each detection, or with one value and no second axis.
-template <class Value, std::size_t Width = 1, class Field>
-nb::ndarray<nb::numpy, Value> column(std::span<const Detection> found, const Field& field) {
+template <class Value, std::size_t Width = 1, class Found, class Field>
+nb::ndarray<nb::numpy, Value> column(std::span<const Found> found, const Field& field) {
   using Rows = std::vector<std::array<Value, Width>>;
   auto rows = std::make_unique<Rows>(found.size());
   std::ranges::transform(found, rows->begin(),
-                         [&](const Detection& one) { return typename Rows::value_type{field(one)}; });
+                         [&](const Found& one) { return typename Rows::value_type{field(one)}; });
   const nb::capsule owner(rows.get(), [](void* owned) noexcept { delete static_cast<Rows*>(owned); });
   const std::array shape = {found.size(), Width};
   return {rows.release()->data(), Width == 1 ? 1U : 2U, shape.data(), owner};
@@ -129,6 +129,15 @@ nb::tuple columns_of(std::span<const Detection> found) {
   return nb::make_tuple(column<std::int32_t, 4>(found, box),
                         column<std::int32_t>(found, std::mem_fn(&Detection::neighbors)),
                         column<double>(found, std::mem_fn(&Detection::score)));
+}
+
+nb::tuple columns_of(std::span<const Finding> found) {
+  nb::list parts;
+  for (const Finding& one : found) parts.append(columns_of(one.parts));
+  return nb::make_tuple(columns_of(std::vector<Detection>(found.begin(), found.end())),
+                        column<double>(found, std::mem_fn(&Finding::angle)),
+                        column<bool>(found, std::mem_fn(&Finding::mirrored)),
+                        column<std::int32_t>(found, std::mem_fn(&Finding::cascade)), parts);
 }
 
 }  // namespace haar::python

@@ -4,7 +4,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
-#include <haardetect/detector.hpp>
+#include <haardetect/search.hpp>
 #include <span>
 #include <vector>
 
@@ -24,5 +24,7 @@ struct Image {
 
 // The fields of `haardetect.Detections`, in order.
 [[nodiscard]] nanobind::tuple columns_of(std::span<const Detection> found);
+// Those as one tuple, and then the further fields of `haardetect.Findings`.
+[[nodiscard]] nanobind::tuple columns_of(std::span<const Finding> found);
 
 }  // namespace haar::python

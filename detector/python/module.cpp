@@ -70,10 +70,15 @@ void bind_arguments(nb::module_& module) {
            });
 }
 
-void construct_detector(Detector* self, const Cascade& cascade, std::optional<std::string_view> backend,
-                        int threads, int device) {
+Settings settings_from(std::optional<std::string_view> backend, int threads, int device) {
   Settings settings{.threads = threads, .device = device};
   if (backend) settings.backend = parse_backend(*backend);
+  return settings;
+}
+
+void construct_detector(Detector* self, const Cascade& cascade, std::optional<std::string_view> backend,
+                        int threads, int device) {
+  const Settings settings = settings_from(backend, threads, device);
   new (self) Detector(without_gil([&] { return Detector(cascade, settings); }));
 }
 
@@ -102,6 +107,26 @@ void bind_detector(nb::module_& module) {
       .def_prop_ro("threads", &Detector::threads);
 }
 
+void construct_search(Search* self, std::vector<Cascade> cascades, std::vector<double> angles, bool mirror,
+                      bool thorough, std::vector<Cascade> within, std::optional<std::string_view> backend,
+                      int threads, int device) {
+  const SearchPlan plan{std::move(cascades), std::move(angles), mirror, thorough, std::move(within)};
+  const Settings settings = settings_from(backend, threads, device);
+  new (self) Search(without_gil([&] { return Search(plan, settings); }));
+}
+
+nb::tuple find(const Search& search, const Image& image, const Options& options) {
+  return columns_of(without_gil([&] { return search.find(image.view, options); }));
+}
+
+void bind_search(nb::module_& module) {
+  const nb::arg plain;
+  nb::class_<Search>(module, "Search")
+      .def("__init__", &construct_search, plain, plain, plain, plain, plain, nb::arg().none(), plain, plain)
+      .def("find", &find)
+      .def_prop_ro("backend", [](const Search& self) { return to_string(self.backend()); });
+}
+
 void bind(nb::module_& module) {
   // Programs keep detectors in globals and in daemon threads until they exit.
   nb::set_leak_warnings(false);
@@ -109,6 +134,7 @@ void bind(nb::module_& module) {
   bind_cascade(module);
   bind_arguments(module);
   bind_detector(module);
+  bind_search(module);
   module.def("cuda_devices", &cuda_devices, nb::call_guard<ReleasedGil>());
   module.def("cpu_instruction_set", &cpu_instruction_set);
   module.attr("DEFAULT_CASCADE") = kDefaultCascade;

@@ -219,6 +219,46 @@ TEST_F(CApi, NamesNullPointersAndNegativeCounts) {
   EXPECT_EQ(haar_result_at(nullptr, 0, 0), nullptr);
 }
 
+std::vector<Finding> findings_in(const haar_result* result) {
+  std::vector<Finding> all;
+  for (int i = 0; const haar_detection* one = haar_result_at(result, 0, i); ++i) {
+    all.push_back({{{one->x, one->y, one->width, one->height}, one->neighbors, one->score},
+                   one->angle,
+                   one->mirrored != 0,
+                   one->cascade,
+                   findings_in(haar_result_parts(result, i))});
+  }
+  return all;
+}
+
+TEST_F(CApi, SearchesAsCppDoes) {
+  haar_cascade* eye = nullptr;
+  ASSERT_EQ(haar_cascade_load("eye", &eye), HAAR_OK);
+  const std::array<const haar_cascade*, 2> cascades{eye, nullptr};
+  const std::array angles{-12.5, 90.0};
+  haar_search_plan plan = {sizeof plan, 1, 1, 2, 2, 1, cascades.data(), angles.data(), cascades.data()};
+  haar_search* search = nullptr;
+  ASSERT_EQ(haar_search_create(&plan, nullptr, &search), HAAR_OK);
+  const haar_image image = portrait();
+  EXPECT_EQ(haar_search_find(search, &image, nullptr, output()), HAAR_OK);
+  haar_search_destroy(search);
+  haar_cascade_destroy(eye);
+
+  const Search expected(
+      {{Cascade::builtin("eye"), Cascade()}, {-12.5, 90}, true, true, {Cascade::builtin("eye")}});
+  EXPECT_EQ(findings_in(result), expected.find({image.data, image.width, image.height}));
+  EXPECT_THAT(findings_in(result),
+              testing::Contains(testing::Field(&Finding::parts, testing::SizeIs(testing::Gt(0)))));
+  EXPECT_EQ(haar_result_parts(result, haar_result_count(result, 0)), nullptr);
+
+  plan = HAAR_SEARCH_PLAN_INIT;
+  plan.angle_count = 1;
+  expect_refusal(haar_search_create(&plan, nullptr, &search), "angles is null");
+  plan.angle_count = -1;
+  expect_refusal(haar_search_create(&plan, nullptr, &search), "negative");
+  expect_refusal(haar_search_find(nullptr, &image, nullptr, output()), "search is null");
+}
+
 TEST_F(CApi, TellsCascadeErrorsFromDeviceErrors) {
   haar_cascade* cascade = nullptr;
   expect_refusal(haar_cascade_load("smyle", &cascade), "'smile'", HAAR_ERROR_CASCADE);

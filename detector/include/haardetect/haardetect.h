@@ -3,8 +3,8 @@
  * A function that can fail returns a status, and sets its output handle to NULL on failure. Any number
  * of threads may use one handle at once, until it is destroyed. Destroying NULL does nothing.
  *
- * Later versions only append fields to `haar_settings`, `haar_options` and `haar_detection`, so a
- * program keeps working with a newer library. */
+ * Later versions only append fields to `haar_settings`, `haar_options`, `haar_search_plan` and
+ * `haar_detection`, so a program keeps working with a newer library. */
 #pragma once
 
 /* NOLINTBEGIN(modernize-*) */
@@ -126,6 +126,10 @@ typedef struct haar_detection {
   int32_t height;
   double score;      /* The largest last-stage sum among its raw hits: OpenCV's level weight. */
   int32_t neighbors; /* How many raw hits were merged into it. */
+  /* What found it, in a search. `haar_detect` leaves them 0. */
+  int32_t cascade; /* An index into the plan's `cascades`, or for a part into `within`. */
+  double angle;    /* The object's outline is the box, turned this far clockwise about its centre. */
+  int32_t mirrored;
 } haar_detection;
 
 /* The detections of one or more images, each image's with the most neighbours first. */
@@ -149,6 +153,36 @@ HAARDETECT_EXPORT int32_t haar_result_count(const haar_result* result, int32_t i
 HAARDETECT_EXPORT const haar_detection* haar_result_at(const haar_result* result, int32_t image,
                                                        int32_t index);
 HAARDETECT_EXPORT void haar_result_destroy(haar_result* result);
+
+/* ---- Searches: tilted and mirrored views, several cascades, and parts ---- */
+
+/* Start from HAAR_SEARCH_PLAN_INIT. The arrays and cascades need not outlive `haar_search_create`. */
+typedef struct haar_search_plan {
+  uint32_t struct_size;
+  int32_t mirror;   /* If not 0, also looks for the mirror image of what each cascade knows. */
+  int32_t thorough; /* If not 0, lets several nearby views vote: slower, and more accurate. */
+  int32_t cascade_count;
+  int32_t angle_count;
+  int32_t within_count;
+  const haar_cascade* const* cascades; /* None, or a NULL one, means the built-in one for faces. */
+  const double* angles;                /* The tilts to look for, in degrees clockwise. None means upright. */
+  const haar_cascade* const* within;   /* Each is run inside each detection, to give its parts. */
+} haar_search_plan;
+
+#define HAAR_SEARCH_PLAN_INIT {sizeof(haar_search_plan), 0, 0, 0, 0, 0, NULL, NULL, NULL}
+
+typedef struct haar_search haar_search;
+
+/* A NULL plan, settings or options are the defaults. */
+HAARDETECT_EXPORT haar_status haar_search_create(const haar_search_plan* plan, const haar_settings* settings,
+                                                 haar_search** search);
+HAARDETECT_EXPORT haar_status haar_search_find(const haar_search* search, const haar_image* image,
+                                               const haar_options* options, haar_result** result);
+HAARDETECT_EXPORT void haar_search_destroy(haar_search* search);
+
+/* The parts of one of a search's detections, as image 0 of a result that `result` owns; NULL if there is
+ * no such detection. */
+HAARDETECT_EXPORT const haar_result* haar_result_parts(const haar_result* result, int32_t index);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 """A fast Viola-Jones cascade detector for the CPU and CUDA that gives exactly OpenCV's boxes.
 
 `detect` finds faces in one call, and `Detector` adds scores, batches and a choice of backend.
+`Search` also finds faces that lean or look aside, and their parts.
 `CascadeClassifier` and `patch_cv2` serve code that was written for OpenCV.
 """
 
@@ -17,6 +18,7 @@ from haardetect._opencv import (
     CascadeClassifier,
     patch_cv2,
 )
+from haardetect._search import Findings, Search
 
 __all__ = [
     "BUILTIN_CASCADES",
@@ -31,7 +33,9 @@ __all__ = [
     "Detector",
     "DeviceError",
     "Error",
+    "Findings",
     "Options",
+    "Search",
     "cpu_instruction_set",
     "cuda_devices",
     "data",

@@ -53,6 +53,10 @@ def size(name: str, value: Any) -> tuple[int, int]:
     return integer(name, width), integer(name, height)
 
 
+def detection_settings(backend: str | None, threads: int, device: int) -> tuple[str | None, int, int]:
+    return None if backend is None else str(backend), integer("threads", threads), integer("device", device)
+
+
 def detection_options(
     *, scale_factor: float = 1.1, min_neighbors: int = 3, min_size: Size = None, max_size: Size = None
 ) -> _core.Options:

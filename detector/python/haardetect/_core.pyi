@@ -5,6 +5,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Columns: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]
+_FindingColumns: TypeAlias = tuple[
+    _Columns, NDArray[np.float64], NDArray[np.bool_], NDArray[np.int32], list[_FindingColumns]
+]
 
 DEFAULT_CASCADE: str
 VERSION: str
@@ -50,6 +53,23 @@ class Detector:
     def backend(self) -> str: ...
     @property
     def threads(self) -> int: ...
+
+class Search:
+    def __init__(
+        self,
+        cascades: list[Cascade],
+        angles: list[float],
+        mirror: bool,
+        thorough: bool,
+        within: list[Cascade],
+        backend: str | None,
+        threads: int,
+        device: int,
+        /,
+    ) -> None: ...
+    def find(self, image: Image, options: Options, /) -> _FindingColumns: ...
+    @property
+    def backend(self) -> str: ...
 
 def cuda_devices() -> list[str]: ...
 def cpu_instruction_set() -> str: ...

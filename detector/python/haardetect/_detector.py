@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from haardetect import _core
-from haardetect._arguments import Options, detection_options, integer
+from haardetect._arguments import Options, detection_options, detection_settings
 from haardetect._cascades import CascadeSource, load_cascade, portable, shared_detector
 from haardetect._images import Layout, Order, image_from, images_from
 
@@ -69,11 +69,7 @@ class Detector:
         threads: int = 0,
         device: int = 0,
     ) -> None:
-        self._settings = (
-            None if backend is None else str(backend),
-            integer("threads", threads),
-            integer("device", device),
-        )
+        self._settings = detection_settings(backend, threads, device)
         self._started: _core.Detector | None = _core.Detector(load_cascade(cascade), *self._settings)
         self._source = portable(cascade)
 
