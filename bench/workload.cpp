@@ -99,7 +99,7 @@ std::vector<fs::path> cascade_files(const std::string& name, const fs::path& sto
 
 std::string short_name(const fs::path& file) {
   const std::string stem = file.stem().stem();
-  const std::string rest = stem.substr(stem.find('_') + 1);
+  std::string rest = stem.substr(stem.find('_') + 1);
   if (stem.starts_with("haarcascade_")) return rest;
   return stem.starts_with("lbpcascade_") ? "lbp_" + rest : stem;
 }

@@ -21,8 +21,8 @@ class Contrast {
       : rect_(contrast_rect(cascade.window_width, cascade.window_height)),
 
         length_(row_length(cascade.window_width)),
-        rows_(static_cast<std::size_t>(rect_.height) * length_),
-        columns_(std::size_t{4} * length_) {}
+        rows_(rect_.height * length_),
+        columns_(4 * length_) {}
 
   HWY_NOINLINE void start_tile(int width) {
     width_ = width;
@@ -75,7 +75,7 @@ class Contrast {
                         step == 1 ? first : hn::ConcatEven(kI32, sums_from(totals + kHalfLanes), first)),
           per_pixel);
     };
-    for (int i = 0; i < round_up(windows, kLanes); i += kHalfLanes) {
+    for (std::ptrdiff_t i = 0; i < round_up(windows, kLanes); i += kHalfLanes) {
       const auto mean = means_from(sums + i * step);
       const auto variance =
           hn::Max(hn::NegMulAdd(mean, mean, means_from(squares + i * step)), hn::Zero(kF32));
@@ -115,7 +115,7 @@ class Contrast {
  private:
   model::Rect rect_;
 
-  int length_;
+  std::ptrdiff_t length_;
   Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
   Buffer<int> columns_;        // Their sums and squares, then the running totals of both along the row.
   int width_ = 0;

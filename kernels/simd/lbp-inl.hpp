@@ -23,10 +23,8 @@ class LbpNode {
         high_codes_(load_table(subset + 4)),
         cell_(cell),
         pitch_(layout.pitch) {
-    const int* column = &layout.columns[cell.x];
-    const std::ptrdiff_t top = cell.y * pitch_;
-    edges_ = {top + column[0], top + column[cell.width], top + column[2 * cell.width],
-              top + column[3 * cell.width]};
+    HWY_UNROLL(4)
+    for (int i = 0; i < 4; ++i) edges_[i] = cell.y * pitch_ + layout.columns[cell.x + i * cell.width];
   }
 
   [[nodiscard]] bool has_small_cells() const { return cell_.width * cell_.height <= kMaxStripPixels; }
@@ -54,7 +52,8 @@ class LbpNode {
                return hn::RebindMask(kI16,
                                      hn::Lt(y == 0 ? top[x] : (y == 1 ? middle[x] : bottom[x]), middle[1]));
              }));
-        if ((row += stride) >= rows) break;
+        row += stride;
+        if (row >= rows) break;
         if (moves_by_two) {
           top = bottom;
           middle = next_cells();

@@ -78,14 +78,14 @@ class PackedWindows {
   HWY_INLINE void transpose(const std::uint16_t* source, std::uint16_t* target) const {
     Rows rows;
     HWY_UNROLL(16)
-    for (int i = 0; i < kRunLength; ++i)
+    for (std::size_t i = 0; i < kRunLength; ++i)
       rows[i] = load_parts<kRunsInVector>(kU16, source, &positions_[i * kRunsInVector]);
     // This transposes each square of eight blocks, and leaves its columns in bit-reversed order.
     interleave<std::uint16_t>(rows);
     interleave<std::uint32_t>(rows);
     interleave<std::uint64_t>(rows);
     HWY_UNROLL(8)
-    for (int i = 0; i < kBlockLanes; ++i) {
+    for (std::size_t i = 0; i < kBlockLanes; ++i) {
       std::uint16_t* column = target + (i / 4 + (i & 2) + i % 2 * 4) * kLanes;
       if constexpr (kRunLength == kBlockLanes) {
         hn::Store(rows[i], kU16, column);
@@ -93,7 +93,8 @@ class PackedWindows {
         // The odd blocks hold the second half of each run.
         const U16 crossed = hn::SwapAdjacentBlocks(hn::OddEvenBlocks(rows[i], rows[i + kBlockLanes]));
         hn::Store(hn::OddEvenBlocks(crossed, rows[i]), kU16, column);
-        hn::Store(hn::OddEvenBlocks(rows[i + kBlockLanes], crossed), kU16, column + kBlockLanes * kLanes);
+        hn::Store(hn::OddEvenBlocks(rows[i + kBlockLanes], crossed), kU16,
+                  column + std::size_t{kBlockLanes} * kLanes);
       }
     }
   }

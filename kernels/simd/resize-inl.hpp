@@ -33,7 +33,7 @@ class Resizer {
   HWY_NOINLINE void start_tile(const Level& level, int left, int width) {
     width_ = width;
     ratio_y_ = resize_ratio(image_.height, level.height);
-    rows_ahead_ = static_cast<int>(2 * ratio_y_ + 0.5);
+    rows_ahead_ = static_cast<int>(std::lrint(2 * ratio_y_));
     upper_row_ = lower_row_ = -1;
 
     // The eight pixels of a block pick their taps from as few 16-byte loads as reach them all.
@@ -102,7 +102,7 @@ class Resizer {
     const std::uint16_t* right_weights = right_weights_.at(0);
     for (int x = 0, width = width_; x < width; x += kLanes) {
       U16 pair = hn::Zero(kU16);
-      for (int i = 0; i < loads; ++i, offsets += kBlocks, shuffles += kBlocks * kBlockBytes) {
+      for (int i = 0; i < loads; ++i, offsets += kBlocks, shuffles += hn::Lanes(kU8)) {
         __builtin_prefetch(later_row + offsets[i % kBlocks]);
         const auto taps =
             hn::TableLookupBytesOr0(load_parts<kBlocks>(kU8, row, offsets), hn::Load(kU8, shuffles));

@@ -92,7 +92,7 @@ class BandScanner {
     const int fewest = plan_->stages[stage].fewest_neighbours;
     int filled = 0;
     for (const WindowVector& vector : vectors) filled += std::min(std::popcount(vector.live), fewest);
-    return 2 * filled > fewest * std::ssize(vectors);
+    return 2 * filled > fewest * static_cast<int>(vectors.size());
   }
 
   // The skip rule needs this stage's exact verdicts.
