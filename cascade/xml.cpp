@@ -54,6 +54,11 @@ class Numbers {
  private:
   static bool is_space(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
+  static bool looks_octal(std::string_view number) {
+    return (number.starts_with('0') || number.starts_with("-0")) &&
+           number.find_first_of(".eE") == std::string_view::npos;
+  }
+
   void skip_spaces() {
     for (;;) {
       text_ = {std::ranges::find_if_not(text_, is_space), text_.end()};
@@ -68,6 +73,9 @@ class Numbers {
     if (text_.starts_with('+')) text_.remove_prefix(1);
     double number = 0;
     const auto [end, error] = std::from_chars(text_.data(), text_.data() + text_.size(), number);
+    if (std::abs(number) >= 8 && looks_octal({text_.data(), end})) {
+      throw_bad_element(element_, "holds an integer with a leading 0, which OpenCV would read as octal");
+    }
     text_.remove_prefix(end - text_.data());
     if (error != std::errc() || (!text_.empty() && !is_space(text_.front()))) {
       throw_bad_element(element_, "holds text that is not a finite number");

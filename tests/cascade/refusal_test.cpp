@@ -86,6 +86,7 @@ TEST(Refusal, CatchesBadNumbers) {
     expect_edit_refused("8 8 2.", std::string("8 8 ") + number, "finite");
   }
   expect_edit_refused("<maxCatCount>0", "<maxCatCount>256", "contradicts");
+  expect_edit_refused("<width>20", "<width>020", "octal");
   expect_edit_refused("<width>20", "<width>20.5", "integer");
   expect_edit_refused("<width>20", "<width>4294967316", "integer");
 }
