@@ -11,7 +11,6 @@
 namespace haar {
 namespace {
 
-int scaled(int length, float scale) { return round_to_int(static_cast<float>(length) * scale); }
 int shrunk(int length, float scale) { return round_to_int(static_cast<float>(length) / scale); }
 
 std::vector<float> scales_that_fit(Size image, Size window, double scale_factor) {
@@ -73,11 +72,6 @@ std::vector<kernels::Level> plan_levels(Size image, Size window, const Options& 
                       .rows = std::min(divide_up(y_end, step), rows_in_stripes)});
   }
   return levels;
-}
-
-Box box_of(const kernels::Hit& hit, const kernels::Level& level, Size window) {
-  return {scaled(hit.x, level.scale), scaled(hit.y, level.scale), scaled(window.width, level.scale),
-          scaled(window.height, level.scale)};
 }
 
 }  // namespace haar

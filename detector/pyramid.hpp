@@ -4,6 +4,7 @@
 #include <haardetect/detector.hpp>
 #include <vector>
 
+#include "kernels/rounding.hpp"
 #include "kernels/views.hpp"
 
 namespace haar {
@@ -12,6 +13,13 @@ namespace haar {
 // `kMaxPyramidLevels`.
 [[nodiscard]] std::vector<kernels::Level> plan_levels(Size image, Size window, const Options& options);
 
-[[nodiscard]] Box box_of(const kernels::Hit& hit, const kernels::Level& level, Size window);
+[[nodiscard]] inline int scaled(int length, float scale) {
+  return round_to_int(static_cast<float>(length) * scale);
+}
+
+[[nodiscard]] inline Box box_of(const kernels::Hit& hit, const kernels::Level& level, Size window) {
+  return {scaled(hit.x, level.scale), scaled(hit.y, level.scale), scaled(window.width, level.scale),
+          scaled(window.height, level.scale)};
+}
 
 }  // namespace haar

@@ -18,10 +18,10 @@ Request::Request(const ImageView& image, const Options& options, Size window)
 
 std::vector<Detection> Request::detections(std::vector<kernels::Hit> hits) const {
   sort_into_scan_order(hits, frame_.levels);
-  std::vector<Detection> found;
-  found.reserve(hits.size());
-  for (const kernels::Hit& hit : hits)
-    found.push_back({box_of(hit, frame_.levels[hit.level], window_), 1, hit.score});
+  std::vector<Detection> found(hits.size());
+  std::ranges::transform(hits, found.begin(), [&](const kernels::Hit& hit) {
+    return Detection{box_of(hit, frame_.levels[hit.level], window_), 1, hit.score};
+  });
 
   if (options_.min_neighbors > 0) {
     found = group_hits(found, options_.min_neighbors);

@@ -78,12 +78,15 @@ HAAR_HOST_DEVICE bool haar_goes_left(const Tables& tables, int index, const mode
 template <class ReadCorner>
 HAAR_HOST_DEVICE int lbp_code(ReadCorner corner) {
   const auto cell = [&](int x, int y) {
-    return static_cast<int>(corner(x, y) - corner(x + 1, y) - corner(x, y + 1) + corner(x + 1, y + 1));
+    return (corner(x + 1, y + 1) - corner(x, y + 1)) - (corner(x + 1, y) - corner(x, y));
   };
-  const int centre = cell(1, 1);
-  const auto bit = [&](int x, int y, int value) { return cell(x, y) >= centre ? value : 0; };
-  return bit(0, 0, 128) | bit(1, 0, 64) | bit(2, 0, 32) | bit(2, 1, 16) | bit(2, 2, 8) | bit(1, 2, 4) |
-         bit(0, 2, 2) | bit(0, 1, 1);
+  // Sums are far below 2^31, so the top bit of a difference says which is smaller.
+  const std::uint32_t centre = cell(1, 1);
+  std::uint32_t smaller = 0;
+  const auto append = [&](int x, int y) { smaller = smaller << 1 | (cell(x, y) - centre) >> 31; };
+  append(0, 0), append(1, 0), append(2, 0), append(2, 1), append(2, 2), append(1, 2), append(0, 2),
+      append(0, 1);
+  return static_cast<int>(smaller ^ 0xff);
 }
 
 template <class Tables>

@@ -18,21 +18,21 @@ class CudaEngine final : public Engine {
         cascade_(cascade, choice.device, choice.shared_memory_limit) {}
 
   [[nodiscard]] std::vector<kernels::Hit> scan(const Frame& frame) const override {
-    return CudaScan(*this, frame).finish();
+    return CudaScan(*this, frame, /*may_overlap=*/false).finish();
   }
 
   [[nodiscard]] std::unique_ptr<Scan> start(const Frame& frame) const override {
-    return std::make_unique<CudaScan>(*this, frame);
+    return std::make_unique<CudaScan>(*this, frame, /*may_overlap=*/true);
   }
 
  private:
   // Only a workspace that finished its frame goes back to the pool.
   class CudaScan final : public Scan {
    public:
-    CudaScan(const CudaEngine& engine, const Frame& frame) : engine_(&engine) {
+    CudaScan(const CudaEngine& engine, const Frame& frame, bool may_overlap) : engine_(&engine) {
       const CurrentDevice current(engine.device_);
       workspace_ = engine.borrow_workspace();
-      workspace_->start(frame, *engine.threads_);
+      workspace_->start(frame, *engine.threads_, may_overlap);
     }
 
     [[nodiscard]] bool ready() const override { return workspace_->ready(); }

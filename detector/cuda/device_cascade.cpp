@@ -48,6 +48,7 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   const cuda::TileNeeds needs = cuda::needs_of(cascade);
   const cuda::SharedMemoryLimits limits = shared_memory_of(device);
   workload_ = {.plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit)),
+               .window_height = cascade.window_height,
                .node_count = static_cast<int>(cascade.nodes.size()),
                .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
   const cuda::PackedCascade packed = cuda::pack_cascade(cascade, workload_.plan);

@@ -11,7 +11,6 @@ namespace {
 // Small images stay on the calling thread: other threads would take longer to join than the copy does.
 constexpr int kLeastPixelsForThreads = 500'000;
 constexpr int kPixelsPerTask = 80'000;
-constexpr int kParts = 2;
 
 bool is_pinned(const void* address) {
   cudaPointerAttributes attributes{};
@@ -21,7 +20,7 @@ bool is_pinned(const void* address) {
 
 bool can_copy_directly(const kernels::Pixels& image) {
   const kernels::GreyPlane plane = image.as_grey_plane();
-  return image.is_grey_plane() && plane.pitch > 0 && is_pinned(plane.data) &&
+  return image.is_grey_plane() && plane.pitch >= plane.width && is_pinned(plane.data) &&
          is_pinned(plane.row(plane.height - 1) + plane.width - 1);
 }
 
@@ -31,39 +30,46 @@ kernels::GreyPlane GreyFrame::load(const Frame& frame, const Threads& threads,
                                    kernels::cuda::FrameCounters* counters, cudaStream_t stream) {
   const kernels::Pixels& image = frame.pixels;
   if (frame.memory == Memory::device && image.is_grey_plane()) return image.as_grey_plane();
-
-  const int pitch = image.width;
-  const kernels::Plane<std::uint8_t> grey{pixels_.reserve(static_cast<std::size_t>(pitch) * image.height),
-                                          image.width, image.height, pitch};
+  const kernels::GreyPlane grey = reserve(image);
   if (frame.memory == Memory::device) {
-    check(kernels::cuda::launch_grey(image, grey, counters, stream), "starting the grey conversion");
-  } else if (can_copy_directly(image)) {
-    check(cudaMemcpy2DAsync(grey.data, pitch, image.data, image.row_stride, image.width, image.height,
-                            cudaMemcpyHostToDevice, stream),
-          "uploading the image");
+    check(kernels::cuda::launch_grey(image, plane(image), counters, stream), "starting the grey conversion");
   } else {
-    stage_and_upload(image, grey, threads, stream);
+    // The first half travels while the second is made ready.
+    upload(image, 0, image.height / 2, threads, stream);
+    upload(image, image.height / 2, image.height, threads, stream);
   }
-  return grey.as_const();
+  return grey;
 }
 
-// Ordinary memory has to be copied to pinned memory anyway. Converting it on the way leaves a third to
-// upload, and each part travels while the next is made.
-void GreyFrame::stage_and_upload(const kernels::Pixels& image, const kernels::Plane<std::uint8_t>& grey,
-                                 const Threads& threads, cudaStream_t stream) {
-  kernels::Plane<std::uint8_t> staged = grey;
-  staged.data = staging_.reserve(grey.pitch * grey.height);
-  const bool use_threads = image.width * image.height >= kLeastPixelsForThreads;
-  const int part_rows = divide_up(image.height, kParts);
-  for (int top = 0; top < image.height; top += part_rows) {
-    const int rows = std::min(part_rows, image.height - top);
+kernels::GreyPlane GreyFrame::reserve(const kernels::Pixels& image) {
+  pixels_.reserve(static_cast<std::size_t>(image.width) * image.height);
+  return plane(image).as_const();
+}
+
+void GreyFrame::upload(const kernels::Pixels& image, int top, int bottom, const Threads& threads,
+                       cudaStream_t stream) {
+  const int rows = bottom - top;
+  if (rows == 0) return;
+  kernels::GreyPlane source = image.as_grey_plane();
+  if (!can_copy_directly(image)) {
+    // Ordinary memory has to be copied to pinned memory anyway. Converting it on the way leaves less to
+    // upload.
+    kernels::Plane<std::uint8_t> staged = plane(image);
+    staged.data = staging_.reserve(staged.pitch * staged.height);
+    const bool use_threads = image.width * image.height >= kLeastPixelsForThreads;
     const int tasks = use_threads ? std::min(rows, divide_up(rows * image.width, kPixelsPerTask)) : 1;
     const auto row_of = [&](int task) { return top + static_cast<int>(std::int64_t{rows} * task / tasks); };
     threads.for_each(tasks,
                      [&](int task) { convert_to_grey(image, row_of(task), row_of(task + 1), staged); });
-    check(cudaMemcpyAsync(grey.row(top), staged.row(top), grey.pitch * rows, cudaMemcpyHostToDevice, stream),
-          "uploading the image");
+    source = staged.as_const();
   }
+  check(cudaMemcpy2DAsync(plane(image).row(top), image.width, source.row(top), source.pitch, image.width,
+                          rows, cudaMemcpyHostToDevice, stream),
+        "uploading the image");
+}
+
+kernels::Plane<std::uint8_t> GreyFrame::plane(const kernels::Pixels& image) const {
+  return {pixels_.data(), image.width, image.height, image.width};
 }
 
 }  // namespace haar::gpu

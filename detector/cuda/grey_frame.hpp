@@ -9,16 +9,20 @@
 
 namespace haar::gpu {
 
-// Brings frames into device memory as grey planes, by the shortest way that each allows.
+// Brings frames into device memory as grey planes, by the shortest way that each allows. A plane is valid
+// until the next frame, and the functions only enqueue their work.
 class GreyFrame {
  public:
-  // Enqueues the work on `stream`. The plane is valid until the next call.
+  // A whole frame, from the host or the device.
   [[nodiscard]] kernels::GreyPlane load(const Frame& frame, const Threads& threads,
                                         kernels::cuda::FrameCounters* counters, cudaStream_t stream);
 
+  // A host frame in bands: the plane, and then the rows from `top` up to `bottom` for each band.
+  [[nodiscard]] kernels::GreyPlane reserve(const kernels::Pixels& image);
+  void upload(const kernels::Pixels& image, int top, int bottom, const Threads& threads, cudaStream_t stream);
+
  private:
-  void stage_and_upload(const kernels::Pixels& image, const kernels::Plane<std::uint8_t>& grey,
-                        const Threads& threads, cudaStream_t stream);
+  [[nodiscard]] kernels::Plane<std::uint8_t> plane(const kernels::Pixels& image) const;
 
   HostBuffer<std::uint8_t> staging_;
   DeviceBuffer<std::uint8_t> pixels_;

@@ -29,13 +29,14 @@ cuda::TiledLevel cut_into_tiles(Size image, const kernels::Level& level, int ind
           .index = index,
           .step = level.step,
           .columns = level.columns,
-          .rows = level.rows,
+          .first_row = 0,
+          .end_row = level.rows,
           .tile_rows = divide_up(level.rows, divide_up(level.rows, most_rows)),
           .tiles_across = divide_up(level.columns, cuda::tile_columns(level.step))};
 }
 
 int tile_count(const cuda::TiledLevel& level) {
-  return level.tiles_across * divide_up(level.rows, level.tile_rows);
+  return level.tiles_across * divide_up(level.end_row - level.first_row, level.tile_rows);
 }
 
 // Small levels go first. They hold most hits, and a tile with hits that started last would end late.
@@ -58,25 +59,56 @@ std::vector<cuda::TiledLevel> tiled_levels(Size image, std::span<const kernels::
   return tiled;
 }
 
+// Takes from `rest` the rows of tiles that need only the image's rows above `band_end`.
+cuda::TiledLevel take_band(cuda::TiledLevel& rest, int band_end, int image_height, int window_height) {
+  cuda::TiledLevel taken = rest;
+  while (rest.first_row < rest.end_row) {
+    const int end_row = std::min(rest.first_row + rest.tile_rows, rest.end_row);
+    const int last_pixel_row = (end_row - 1) * rest.step + window_height - 1;
+    if (kernels::resize_tap(last_pixel_row, rest.ratio_y, image_height).index + 1 >= band_end) break;
+    rest.first_row = end_row;
+  }
+  taken.end_row = rest.first_row;
+  return taken;
+}
+
+void append(Schedule& schedule, cuda::TiledLevel level, int band, int most_tiles) {
+  if (tile_count(level) == 0) return;
+  level.first_tile = schedule.tile_count;
+  schedule.levels.push_back(level);
+  for (int left = tile_count(level); left > 0;) {
+    const auto is_closed = [&](const TileRange& launch) {
+      return launch.band != band || launch.tile_count == most_tiles ||
+             launch.level_count == cuda::kMostLevelsPerLaunch;
+    };
+    if (schedule.launches.empty() || is_closed(schedule.launches.back())) {
+      schedule.launches.push_back(
+          {band, schedule.tile_count, 0, static_cast<int>(schedule.levels.size()) - 1, 0});
+    }
+    TileRange& launch = schedule.launches.back();
+    const int taken = std::min(left, most_tiles - launch.tile_count);
+    launch.tile_count += taken;
+    ++launch.level_count;
+    schedule.tile_count += taken;
+    schedule.most_tiles = std::max(schedule.most_tiles, launch.tile_count);
+    left -= taken;
+  }
+}
+
 }  // namespace
 
-Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const Workload& workload) {
-  const int most_tiles = static_cast<int>(most_tiles_per_launch(workload.plan, workload.node_count));
-  Schedule schedule{.levels = tiled_levels(image, levels, workload), .launches = {}};
-  for (int position = 0; position < std::ssize(schedule.levels); ++position) {
-    schedule.levels[position].first_tile = schedule.tile_count;
-    for (int left = tile_count(schedule.levels[position]); left > 0;) {
-      if (schedule.launches.empty() || schedule.launches.back().tile_count == most_tiles ||
-          schedule.launches.back().level_count == cuda::kMostLevelsPerLaunch) {
-        schedule.launches.push_back({schedule.tile_count, 0, position, 0});
-      }
-      TileRange& launch = schedule.launches.back();
-      const int taken = std::min(left, most_tiles - launch.tile_count);
-      launch.tile_count += taken;
-      ++launch.level_count;
-      schedule.tile_count += taken;
-      schedule.most_tiles = std::max(schedule.most_tiles, launch.tile_count);
-      left -= taken;
+Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const Workload& workload,
+                       std::span<const int> band_ends) {
+  const auto most_tiles = static_cast<int>(most_tiles_per_launch(workload.plan, workload.node_count));
+  std::vector<cuda::TiledLevel> unscheduled = tiled_levels(image, levels, workload);
+  Schedule schedule;
+  schedule.levels.reserve(levels.size() * band_ends.size());
+  for (int band = 0; band < std::ssize(band_ends); ++band) {
+    const bool is_last = band + 1 == std::ssize(band_ends);
+    for (cuda::TiledLevel& rest : unscheduled) {
+      append(schedule,
+             is_last ? rest : take_band(rest, band_ends[band], image.height, workload.window_height), band,
+             most_tiles);
     }
   }
   return schedule;

@@ -13,11 +13,13 @@ namespace haar::gpu {
 // What scheduling knows of a cascade on a device.
 struct Workload {
   kernels::cuda::TilePlan plan;
+  int window_height;
   int node_count;
   int processors;
 };
 
 struct TileRange {
+  int band;
   std::int64_t first_tile;
   int tile_count;
   int first_level;  // Of `Schedule::levels`.
@@ -26,12 +28,13 @@ struct TileRange {
 
 struct Schedule {
   std::vector<kernels::cuda::TiledLevel> levels;
-  std::vector<TileRange> launches;  // One, unless the frame is huge. None is larger than `most_tiles`.
+  std::vector<TileRange> launches;  // One a band, unless the frame is huge.
   std::int64_t tile_count = 0;
-  int most_tiles = 0;
+  int most_tiles = 0;  // Of one launch.
 };
 
+// `band_ends` are ascending rows of the image, the last one its height. A band's tiles need no later rows.
 [[nodiscard]] Schedule make_schedule(Size image, std::span<const kernels::Level> levels,
-                                     const Workload& workload);
+                                     const Workload& workload, std::span<const int> band_ends);
 
 }  // namespace haar::gpu

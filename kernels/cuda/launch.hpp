@@ -38,7 +38,7 @@ struct CascadeTextures {
   Texture<PackedLbpStump> lbp_stumps;
 };
 
-// A level cut into tiles, which are numbered row by row from `first_tile`.
+// A level's windows from `first_row` on, cut into tiles that are numbered row by row from `first_tile`.
 struct TiledLevel {
   double ratio_x;
   double ratio_y;
@@ -46,7 +46,8 @@ struct TiledLevel {
   int index;
   int step;
   int columns;
-  int rows;
+  int first_row;
+  int end_row;
   int tile_rows;
   int tiles_across;
 };

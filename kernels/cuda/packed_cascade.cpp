@@ -104,13 +104,17 @@ PackedCascade pack_lbp_stumps(const model::Tables& cascade, const TilePlan& plan
     packed.stages.push_back({stage.first_node, stage.tree_count, bounds});
   }
   for (const TileLayout& layout : plan.layouts) {
-    const auto offset = [&](int x, int y) { return static_cast<std::uint16_t>(layout.offset(x, y)); };
+    const auto column = [&](int x) {
+      return static_cast<std::uint16_t>(layout.offset(x, 0) * sizeof(std::uint32_t));
+    };
+    const auto row = [&](int y) { return static_cast<std::uint16_t>(layout.offset(0, y)); };
     for (std::size_t i = 0; i < cascade.nodes.size(); ++i) {
       const auto [x, y, width, height] = cascade.rects[i];
       const model::Node& stump = cascade.nodes[i];
       packed.lbp_stumps.push_back(
-          {{offset(x, 0), offset(x + width, 0), offset(x + 2 * width, 0), offset(x + 3 * width, 0)},
-           {offset(0, y), offset(0, height)},
+          {{column(x), column(x + width), column(x + 2 * width), column(x + 3 * width)},
+           row(y),
+           row(height),
            votes.of_leaf[~stump.left] - votes.of_leaf[~stump.right]});
     }
   }

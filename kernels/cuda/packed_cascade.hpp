@@ -38,10 +38,11 @@ struct alignas(8) Path {
   std::uint32_t gone_left;
 };
 
-// Offsets count words. A stump's vote is relative to its right leaf, and the bounds allow for that.
+// A stump's vote is relative to its right leaf, and the bounds allow for that.
 struct alignas(16) PackedLbpStump {
-  std::array<std::uint16_t, 4> column_offsets;
-  std::array<std::uint16_t, 2> top_and_row_step;
+  std::array<std::uint16_t, 4> column_bytes;
+  std::uint16_t top_words;
+  std::uint16_t row_step_words;
   std::int32_t left_vote;
 };
 

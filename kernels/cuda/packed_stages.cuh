@@ -13,11 +13,14 @@ struct PackedLbpStages : ExactStages {
     const PackedStage stage = cascade.packed_stages[stage_index];
     const int copy = lbp_copy(window.layout->step) * cascade.slot_count;
     int votes = 0;
-#pragma unroll 2
+    // Each stump is fetched while the one before is at work.
+    PackedLbpStump next = cascade.lbp_stumps[copy + stage.first_slot];
+#pragma unroll 3
     for (int slot = stage.first_slot; slot < stage.first_slot + stage.slot_count; ++slot) {
-      const PackedLbpStump stump = cascade.lbp_stumps[copy + slot];
+      const PackedLbpStump stump = next;
+      next = cascade.lbp_stumps[copy + min(slot + 1, cascade.slot_count - 1)];
       const int code = lbp_code([&](int x, int y) {
-        return window.at(stump.top_and_row_step[0] + y * stump.top_and_row_step[1] + stump.column_offsets[x]);
+        return window.at(stump.top_words + y * stump.row_step_words, stump.column_bytes[x]);
       });
       if (lbp_code_goes_left(cascade, slot, code)) votes += stump.left_vote;
     }
@@ -33,13 +36,12 @@ HAAR_DEVICE bool feature_goes_left(std::uint32_t feature, float threshold, const
 template <int kBegin, int kEnd>
 HAAR_DEVICE std::uint32_t sum_terms(const PackedHaarNode& node, const Window& window) {
   constexpr int kOffsetBits = 32 - kTermWeightBits;
-  const auto* origin = reinterpret_cast<const std::byte*>(window.planes + window.origin);
   std::uint32_t sum = 0;
 #pragma unroll
   for (int i = kBegin; i < kEnd; ++i) {
     const Term term = node.terms[i];
     const int weight = static_cast<int>(term << kOffsetBits) >> kOffsetBits;
-    sum += weight * *reinterpret_cast<const std::uint32_t*>(origin + (term >> kTermWeightBits));
+    sum += weight * window.at(0, term >> kTermWeightBits);
   }
   return sum;
 }

@@ -14,6 +14,10 @@ struct Window {
   float norm;
 
   [[nodiscard]] HAAR_DEVICE std::uint32_t at(int offset) const { return planes[origin + offset]; }
+  [[nodiscard]] HAAR_DEVICE std::uint32_t at(int offset, std::uint32_t further_bytes) const {
+    return *reinterpret_cast<const std::uint32_t*>(
+        reinterpret_cast<const std::byte*>(planes + origin + offset) + further_bytes);
+  }
   [[nodiscard]] HAAR_DEVICE std::uint32_t upright(int x, int y) const { return at(layout->offset(x, y)); }
   [[nodiscard]] HAAR_DEVICE std::uint32_t tilted(int x, int y) const {
     return at(layout->tilted_offset + layout->offset(x, y));
@@ -73,7 +77,7 @@ HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, in
   const auto within_level = static_cast<int>(number - level.first_tile);
   const int tiles_to_left = within_level % level.tiles_across;
   const int first_column = tiles_to_left * tile_columns(step);
-  const int first_row = within_level / level.tiles_across * level.tile_rows;
+  const int first_row = level.first_row + within_level / level.tiles_across * level.tile_rows;
   auto* state = shared_memory_as<BlockState>();
   auto* queue_memory = reinterpret_cast<std::byte*>(state + 1);
   return {.level = &level,
@@ -84,7 +88,7 @@ HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, in
           .first_column = first_column,
           .first_row = first_row,
           .columns = min(tile_columns(step), level.columns - first_column),
-          .rows = min(level.tile_rows, level.rows - first_row),
+          .rows = min(level.tile_rows, level.end_row - first_row),
           .state = state,
           .queue_memory = queue_memory,
           .planes = kPlanesInSharedMemory

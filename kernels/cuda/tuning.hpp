@@ -1,6 +1,7 @@
 // The CUDA kernels' tuning constants, measured on an H100. None of them changes a result.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,7 +28,7 @@ inline constexpr int kCompiledNodes = 210;
 // figure above 32 means as soon as the windows are few enough.
 inline constexpr int kLeastBusyLanesCompiled = 16;
 inline constexpr int kLeastBusyLanesPacked = 40;
-inline constexpr int kLeastBusyLanesExact = 8;
+inline constexpr int kLeastBusyLanesExact = 24;
 inline constexpr int kMostSparseWindows = 256;
 inline constexpr int kSparseWindowsInFlight = 2;
 
@@ -37,11 +38,16 @@ inline constexpr double kLowTilesPerBlock = 1.2;
 inline constexpr double kLowTileShareAtStep1 = 0.25;
 inline constexpr double kLowTileShareAtStep2 = 0.8;
 
+// A large host frame is uploaded in bands that end at these shares of its height. Each band's tiles are
+// scanned while the next one travels.
+inline constexpr std::array kBandEnds{0.25, 0.6, 1.0};
+inline constexpr int kLeastPixelsForBands = 800'000;
+
 // Bounds on one launch, which keep it far from a desktop's watchdog. The second one holds even if every
 // window passes every stage.
 inline constexpr std::int64_t kMostWindowsPerLaunch = std::int64_t{1} << 25;
 inline constexpr std::int64_t kMostNodeVisitsPerLaunch = std::int64_t{1} << 36;
 inline constexpr std::size_t kMostPlaneBytesPerLaunch = std::size_t{256} << 20;
-inline constexpr int kMostLevelsPerLaunch = 56;
+inline constexpr int kMostLevelsPerLaunch = 48;
 
 }  // namespace haar::kernels::cuda

@@ -165,6 +165,17 @@ TEST_F(CudaFrames, MoreLevelsThanOneLaunchTakes) {
                    detector_on(Backend::cpu).detect(view_of(portrait()), fine)));
 }
 
+TEST_F(CudaFrames, NoBandIsScannedBeforeItsRowsArrive) {
+  const Detector gpu = detector_on(Backend::cuda);
+  for (const int height : {801, 1000, 1333}) {
+    // Leaves other pixels in the GPU's memory.
+    static_cast<void>(gpu.detect(view_of(noise_image(1500, 1500, height))));
+    const GreyImage frame = tiled_portrait(1001, height);
+    EXPECT_TRUE(same(gpu.detect(view_of(frame), kRawHits),
+                     detector_on(Backend::cpu).detect(view_of(frame), kRawHits)));
+  }
+}
+
 TEST_F(CudaFrames, DevicesAreChosenByNumber) {
   const auto count = static_cast<int>(cuda_devices().size());
   EXPECT_EQ(

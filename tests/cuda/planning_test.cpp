@@ -61,7 +61,8 @@ TEST(Schedule, CutsAHugeFrameIntoShortLaunchesThatCoverEachTileOnce) {
   const model::Tables& cascade = *model::find_builtin("frontalface_default");
   const TilePlan plan = plan_tiles(needs_of(cascade), kTuring);
   const std::vector<Level> levels = plan_levels({12000, 10000}, {24, 24}, {.scale_factor = 1.05});
-  const gpu::Schedule schedule = gpu::make_schedule({12000, 10000}, levels, {plan, 2913, 40});
+  const gpu::Schedule schedule =
+      gpu::make_schedule({12000, 10000}, levels, {plan, 24, 2913, 40}, std::array{3000, 10000});
   ASSERT_GT(schedule.launches.size(), 10);
 
   std::int64_t next_tile = 0;
