@@ -8,8 +8,12 @@ import pytest
 
 from support import ROOT
 
-SCORER = SimpleNamespace(**runpy.run_path(ROOT / "bench/accuracy.py"))
 FACE = np.array([[[45.0, 45], [55, 45], [50, 58]]])
+
+
+@pytest.fixture(scope="module")
+def scorer():
+    return SimpleNamespace(**runpy.run_path(ROOT / "bench/accuracy.py"))
 
 
 @pytest.mark.parametrize(
@@ -22,14 +26,14 @@ FACE = np.array([[[45.0, 45], [55, 45], [50, 58]]])
         ([(42, 45, 16, 12)], 90, [True]),
     ],
 )
-def test_a_face_matches_one_fitting_box(boxes, angle, matched):
-    assert SCORER.match(SimpleNamespace(boxes=np.array(boxes), angles=[angle] * len(boxes)), FACE) == matched
+def test_a_face_matches_one_fitting_box(scorer, boxes, angle, matched):
+    assert scorer.match(SimpleNamespace(boxes=np.array(boxes), angles=[angle] * len(boxes)), FACE) == matched
 
 
-def test_labels_turn_with_their_photo():
+def test_labels_turn_with_their_photo(scorer):
     pixels = np.zeros((70, 200), np.uint8)
     pixels[57:60, 49:52] = 255
-    turned = SCORER.turned(SCORER.Photo(pixels, FACE), 30)
+    turned = scorer.turned(scorer.Photo(pixels, FACE), 30)
     x, y = np.rint(turned.faces[0, 2]).astype(int)
     assert turned.pixels[y, x] == 255
     assert turned.faces[0, 1, 1] - turned.faces[0, 0, 1] == pytest.approx(5)
