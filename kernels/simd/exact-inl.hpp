@@ -29,8 +29,8 @@ class ExactStages {
     const Windows windows{source.integrals + vector.offset, &plan_->layouts[source.layout]};
     for (const int first : {0, kHalfLanes}) {
       const LaneSet half = vector.doubtful >> first & first_lanes(kHalfLanes);
-      if (half != 0)
-        vector.live &= ~(rejected_in_half(plan_->cascade->stages[stage], windows, first, half) << first);
+      if (half == 0) continue;
+      vector.live &= ~(rejected_in_half(plan_->cascade->stages[stage], windows, first, half) << first);
     }
   }
 
@@ -80,9 +80,9 @@ class ExactStages {
     if (cascade.kind == model::FeatureKind::lbp) {
       const LbpNode node(cascade.rects[index],
                          &cascade.subsets[std::size_t{model::kSubsetWordsPerNode} * index], *windows.layout);
-      return to_lane_set(kI16, node.has_small_cells() ? node.is_in_subset(windows.origin)
-                                                      : node.large_is_in_subset(windows.origin)) >>
-             first;
+      const Mask left = node.has_small_cells() ? node.is_in_subset(windows.origin)
+                                               : node.large_is_in_subset(windows.origin);
+      return to_lane_set(kI16, left) >> first;
     }
     const model::Node& node = cascade.nodes[index];
     const auto term = [&](int i) HAAR_LAMBDA {

@@ -60,17 +60,17 @@ class HaarNodes {
     };
     const int* corners = corners_ + node.index;
     const U16 weight = hn::BitCast(kU16, broadcast(node.weight));
-    const I16 exact = hn::Zero(kI16);
+    const I16 no_slack = hn::Zero(kI16);
     if (node.shape == Shape::halves) {
-      visit_with(exact, [at = load_offsets<6>(corners)](Origin origin)
-                            HAAR_LAMBDA { return halves(origin, at.data()); });
+      visit_with(no_slack, [at = load_offsets<6>(corners)](Origin origin)
+                               HAAR_LAMBDA { return halves(origin, at.data()); });
     } else if (node.shape == Shape::two_rects) {
-      visit_with(exact, [&, at = load_offsets<8>(corners)](Origin origin) HAAR_LAMBDA {
+      visit_with(no_slack, [&, at = load_offsets<8>(corners)](Origin origin) HAAR_LAMBDA {
         return hn::Add(strip_sum(kU16, origin, at.data()), hn::Mul(weight, strip_sum(kU16, origin, &at[4])));
       });
     } else if (node.shape == Shape::checkers) {
-      visit_with(exact, [&, at = load_offsets<9>(corners)](Origin origin)
-                            HAAR_LAMBDA { return hn::Mul(weight, checkers(origin, at.data())); });
+      visit_with(no_slack, [&, at = load_offsets<9>(corners)](Origin origin)
+                               HAAR_LAMBDA { return hn::Mul(weight, checkers(origin, at.data())); });
     } else {
       visit_with(broadcast(node.slack), [&, scales = std::span(strip_scales_ + node.first_scale,
                                                                node.strips)](Origin origin) HAAR_LAMBDA {

@@ -30,8 +30,7 @@ class PackedWindows {
     lanes_ = first_lanes(static_cast<int>(windows.size()));
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const int window = windows_[lane] = windows[lane < windows.size() ? lane : 0];
-      positions_[lane % run_length(kLanes) * kRunsInVector + lane / run_length(kLanes)] =
-          tile.plain_offset(window);
+      positions_[lane % kRunLength * kRunsInVector + lane / kRunLength] = tile.plain_offset(window);
       if (tile.has_contrast()) deviations_[lane] = tile.deviation(window);
     }
   }
@@ -80,7 +79,7 @@ class PackedWindows {
     HWY_UNROLL(16)
     for (std::size_t i = 0; i < kRunLength; ++i)
       rows[i] = load_parts<kRunsInVector>(kU16, source, &positions_[i * kRunsInVector]);
-    // This transposes each square of eight blocks, and leaves its columns in bit-reversed order.
+    // This transposes each square of 8x8 values, and leaves its columns in bit-reversed order.
     interleave<std::uint16_t>(rows);
     interleave<std::uint32_t>(rows);
     interleave<std::uint64_t>(rows);

@@ -1,7 +1,7 @@
 #include "kernels/simd/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "kernels/simd/features.hpp"
 #include "kernels/simd/losses.hpp"
@@ -106,8 +106,8 @@ class Planner {
     const double packed_cost = loads_ * kPackedLoadCost + new_runs * kRunCost * (1 - kRejectedShare);
     const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * kRunCost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
-    stage.fewest_neighbours = static_cast<int>(std::ceil(loads_ / cost_of_one));
-    stage.fewest_packed = static_cast<int>(std::ceil(packed_cost / cost_of_one));
+    stage.fewest_neighbours = 1 + static_cast<int>(loads_ / cost_of_one);
+    stage.fewest_packed = 1 + static_cast<int>(packed_cost / cost_of_one);
   }
 
   void add_node(int index, int root, const Losses& losses, int worst_loss) {

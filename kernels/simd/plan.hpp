@@ -37,8 +37,8 @@ enum class Shape : std::uint8_t {
 
 // A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
 struct Branch {
-  int slot =
-      0;  // The child's number within its tree. All leaves share the one after the largest tree's last.
+  // The child's number within its tree. All leaves share the one after the largest tree's last.
+  int slot = 0;
   Constant loss;     // This and the next are 0 unless the child is a leaf.
   Constant avoided;  // What the worst leaf of the tree would lose besides.
 };
@@ -69,9 +69,9 @@ struct FilterStage {
   int first_node = 0;
   int end_node = 0;
   Constant reject_above;  // A certain loss above this rejects a window.
-  Constant accept_above;  // A certainly avoided loss above this accepts it.
+  Constant accept_above;  // A certain sum of avoided losses above this accepts it.
   std::vector<Run> runs;  // What the stage reads.
-  // With fewer live windows than this in a vector, it is cheaper to pack them with others first.
+  // With fewer live windows than this in a vector, it is cheaper to pack them with others. 1 or more.
   int fewest_neighbours = 0;
   int fewest_packed = 0;
 };

@@ -154,6 +154,7 @@ TEST(Scan, FeaturesThatStrainSixteenBits) {
       {{{{0, 0, 9, 9}, {10, 10, 9, 9}}}, {{-1, 3}}},                     // A part outside the whole.
       {{{{15, 0, 14, 14}, {15, 0, 7, 14}}}, {{-1, 2}}, true},
       {{{{0, 0, 2, 1}, {0, 0, 1, 1}}}, {{-1, 2}}},
+      {{{{0, 0, 9, 9}, {0, 0, 3, 9}}}, {{0, 0}}},  // It reads nothing.
       {{{{0, 0, 30, 30}, {3, 3, 0, 9}}}, {{1e-3F, 7}}},
       {{{{0, 0, 30, 20}, {0, 10, 30, 20}}}, {{-3e38F, 3e38F}}},
       {{{{0, 0, 30, 20}, {0, 10, 30, 20}}}, {{-1e-44F, 1e-44F}}},
@@ -169,6 +170,14 @@ TEST(Scan, FeaturesThatStrainSixteenBits) {
     }
   }
   EXPECT_GT(hits, 10'000);
+}
+
+// So large that the filter takes a block's vectors a few at a time.
+TEST(Scan, VeryDeepTrees) {
+  for (const bool lbp : {false, true}) {
+    const auto cascade = random_cascade({.stages = 2, .most_trees = 1, .most_nodes = 2800, .lbp = lbp});
+    EXPECT_GT(expect_reference_hits(*cascade, test::noise_image(160, 90, 1), 2), 100);
+  }
 }
 
 // The filter covers only the first stages of such a cascade.
