@@ -7,6 +7,10 @@ add_library(haar_simd STATIC simd/features.cpp simd/grey.cpp simd/losses.cpp sim
   simd/warp.cpp)
 target_link_libraries(haar_simd PUBLIC haar_cascade PRIVATE hwy::hwy)
 target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
+if(HAARDETECT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Instrumenting the emulated vectors, or the scope of every inlined one, takes minutes.
+  target_compile_options(haar_simd PRIVATE -mssse3 -fno-sanitize-address-use-after-scope)
+endif()
 if(HAARDETECT_HAS_CUDA)
   add_subdirectory(cuda)
 endif()
