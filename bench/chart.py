@@ -43,7 +43,7 @@ def panel(title: str, rows: list[Row], top: int) -> list[str]:
     for line, row in enumerate(rows, start=2):
         y = top + line * LINE
         length = row.ratio * scale
-        times = f"{row.ours_ms:.3g} ms for {row.opencv_ms:.0f}"
+        times = f"{row.ours_ms:.3g} ms vs {row.opencv_ms:.0f} ms"
         shapes += [
             text(LABEL_WIDTH - 8, y, row.cascade, 'text-anchor="end"'),
             f'<rect x="{LABEL_WIDTH}" y="{y - 14}" width="{length:.0f}" height="18" fill="#2a6fbb"/>',

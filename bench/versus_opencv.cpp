@@ -26,9 +26,9 @@ constexpr const char* kOptions =
     "{target        |                     | The best instruction set that the CPU backend may use, as AVX2}"
     "{threads       | 1                   | Thread counts, for both detectors}"
     "{images        | grey                | Forms of the photos: grey, bgr, crops, or a size as 640x480}"
-    "{scale-factors | 1.1                 | }"
-    "{min-sizes     | 0                   | }"
-    "{min-neighbors | 3                   | }"
+    "{scale-factors | 1.1                 | From one size searched to the next}"
+    "{min-sizes     | 0                   | The smallest sides of a box}"
+    "{min-neighbors | 3                   | With 0, hits are not grouped}"
     "{seconds       | 1                   | How long each detector is timed on each photo}"
     "{load          |                     | Also time loading each cascade}"
     "{memory        |                     | Also measure our working memory on a 100 MP image}";
