@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 # The library's code, with its private headers in reach: for the shared library, tests and the Python module.
 add_library(haar_core STATIC
   arguments.cpp
+  automatic.cpp
   batch.cpp
   canvas.cpp
   cascade.cpp

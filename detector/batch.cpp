@@ -7,12 +7,14 @@ namespace haar {
 
 std::vector<Detection> run_one(const Scanner& scanner, const Request& request) {
   if (!request.has_windows()) return {};
+  scanner.expect(request.frame());
   return request.detections(scanner.engine_for(request.frame()).scan(request.frame()));
 }
 
 std::vector<std::vector<Detection>> run_batch(const Scanner& scanner, std::span<const Request> requests) {
   // Enough to keep a GPU busy while the host copies one frame and groups another.
   constexpr std::size_t kGpuFramesInFlight = 4;
+  for (const Request& request : requests) scanner.expect(request.frame());
   return run_batch(std::vector(requests.size(), &scanner), requests, kGpuFramesInFlight);
 }
 

@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include <haardetect/detector.hpp>
 #include <haardetect/error.hpp>
+#include <tuple>
 #include <utility>
 
 #include "detector/arguments.hpp"
@@ -14,15 +17,28 @@ class PendingDetections::Job {
  public:
   Job(std::shared_ptr<const Scanner> scanner, Request request)
       : scanner_(std::move(scanner)), request_(std::move(request)) {
-    if (request_.has_windows()) scan_ = scanner_->engine_for(request_.frame()).start(request_.frame());
+    if (!request_.has_windows()) return;
+    scanner_->expect(request_.frame());
+    scan_ = scanner_->engine_for(request_.frame()).start(request_.frame());
+  }
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job() {
+    if (is_inherited()) std::ignore = scan_.release();
   }
 
-  [[nodiscard]] bool ready() const { return !scan_ || scan_->ready(); }
+  [[nodiscard]] bool ready() const { return !scan_ || is_inherited() || scan_->ready(); }
   [[nodiscard]] std::vector<Detection> finish() {
+    if (is_inherited())
+      throw ArgumentError("these pending detections belong to the process that submitted them");
     return scan_ ? request_.detections(scan_->finish()) : std::vector<Detection>();
   }
 
  private:
+  // A forked child has the scan, but not the thread or the GPU that would end it.
+  [[nodiscard]] bool is_inherited() const { return getpid() != owner_; }
+
+  pid_t owner_ = getpid();
   std::shared_ptr<const Scanner> scanner_;
   Request request_;
   std::unique_ptr<Scan> scan_;  // Last, so that it ends before what it reads.

@@ -4,6 +4,7 @@
 #include <sys/single_threaded.h>
 
 #include <atomic>
+#include <haardetect/error.hpp>
 
 namespace haar {
 namespace {
@@ -21,5 +22,11 @@ std::atomic<bool> forked = false;
 }  // namespace
 
 bool is_forked_child() { return forked; }
+
+void refuse_gpu_after_fork() {
+  if (!is_forked_child()) return;
+  throw DeviceError(
+      "CUDA cannot be used in a forked child; start processes with 'spawn', or use the cpu backend");
+}
 
 }  // namespace haar

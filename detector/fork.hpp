@@ -7,6 +7,8 @@
 namespace haar {
 
 [[nodiscard]] bool is_forked_child();
+// Throws DeviceError in such a child.
+void refuse_gpu_after_fork();
 
 struct DeleteUnlessForked {
   template <class Object>

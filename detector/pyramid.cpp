@@ -74,4 +74,10 @@ std::vector<kernels::Level> plan_levels(Size image, Size window, const Options& 
   return levels;
 }
 
+std::int64_t count_windows(std::span<const kernels::Level> levels) {
+  std::int64_t windows = 0;
+  for (const kernels::Level& level : levels) windows += std::int64_t{level.columns} * level.rows;
+  return windows;
+}
+
 }  // namespace haar

@@ -8,27 +8,33 @@
 #include "detector/gpu.hpp"
 
 namespace haar {
-namespace {
 
-// Rough costs, in seconds. They steer `Backend::automatic` and never change a result.
-constexpr double kCpuWindowCost = 15e-9;
-constexpr double kGpuFrameCost = 60e-6;
-constexpr double kGpuEngineCost = 10e-3;
-constexpr double kGpuContextCost = 0.3;
+// The automatic choice must not fail where the CPU would succeed, as on a GPU that others have filled.
+class Scanner::GpuOrElseCpu final : public Engine {
+ public:
+  GpuOrElseCpu(const Scanner& scanner, const Engine& gpu) : scanner_(&scanner), gpu_(&gpu) {}
 
-// The CPU time that this process has spent on frames that a running GPU would have done faster.
-std::atomic<double>& process_cpu_seconds() {
-  static std::atomic<double> seconds = 0;
-  return seconds;
-}
+  [[nodiscard]] std::vector<kernels::Hit> scan(const Frame& frame) const override try {
+    return gpu_->scan(frame);
+  } catch (const DeviceError&) {
+    return fall_back().scan(frame);
+  }
 
-void refuse_gpu_after_fork() {
-  if (!is_forked_child()) return;
-  throw DeviceError(
-      "CUDA cannot be used in a forked child; start processes with 'spawn', or use the cpu backend");
-}
+  [[nodiscard]] std::unique_ptr<Scan> start(const Frame& frame) const override try {
+    return gpu_->start(frame);
+  } catch (const DeviceError&) {
+    return fall_back().start(frame);
+  }
 
-}  // namespace
+ private:
+  [[nodiscard]] const Engine& fall_back() const {
+    scanner_->latest_backend_ = Backend::cpu;
+    return *scanner_->cpu_;
+  }
+
+  const Scanner* scanner_;
+  const Engine* gpu_;
+};
 
 Scanner::Scanner(Cascade cascade, const Settings& settings, const Scanner* partner)
     : cascade_(std::move(cascade)),
@@ -40,6 +46,18 @@ Scanner::Scanner(Cascade cascade, const Settings& settings, const Scanner* partn
   } else {
     cpu_ = make_cpu_engine(tables(), threads());
   }
+}
+
+// One caller starts the GPU, once. The others stay on the CPU meanwhile, and for good if it fails.
+void Scanner::expect(const Frame& frame, std::size_t scans) const {
+  if (settings_.backend != Backend::automatic || frame.memory == Memory::device) return;
+  if (!payoff_.add_work(frame.levels, scans, threads().count())) return;
+  try {
+    automatic_gpu_ = std::make_unique<GpuOrElseCpu>(*this, gpu(settings_.device));
+  } catch (const DeviceError&) {
+    return;
+  }
+  has_automatic_gpu_ = true;
 }
 
 const Engine& Scanner::engine_for(const Frame& frame) const {
@@ -57,14 +75,8 @@ const Engine& Scanner::choose_engine(const Frame& frame) const {
     return gpu(device_of(frame.pixels.data));
   }
   if (settings_.backend == Backend::cuda) return gpu(settings_.device);
-  if (settings_.backend == Backend::automatic && gpu_pays_off(frame)) {
-    try {
-      return gpu(settings_.device);
-    } catch (const DeviceError&) {
-      gpu_failed_to_start_ = true;
-    }
-  }
-  return *cpu_;
+  const bool use_gpu = has_automatic_gpu_ && !is_forked_child() && !GpuPayoff::is_too_small(frame.levels);
+  return use_gpu ? *automatic_gpu_ : *cpu_;
 }
 
 const Engine& Scanner::gpu(int device) const {
@@ -73,24 +85,9 @@ const Engine& Scanner::gpu(int device) const {
   ParentOwned<Engine>& engine = gpus_[device];
   if (!engine) {
     engine.reset(make_cuda_engine(tables(), threads(), {.device = device}).release());
-    // Both starts are paid for now.
-    process_cpu_seconds() += kGpuContextCost;
-    cpu_seconds_ += kGpuEngineCost;
+    GpuPayoff::note_running_gpu();
   }
   return *engine;
-}
-
-// Nobody knows how many frames will follow. Starting the GPU once the CPU has spent as long as that
-// start takes is never more than twice as slow as the better choice.
-bool Scanner::gpu_pays_off(const Frame& frame) const {
-  if (gpu_failed_to_start_ || is_forked_child()) return false;
-  double windows = 0;
-  for (const kernels::Level& level : frame.levels) windows += static_cast<double>(level.columns) * level.rows;
-  if (windows * kCpuWindowCost < kGpuFrameCost) return false;
-  const double seconds = windows * kCpuWindowCost / threads().count();
-  const bool repays_context = (process_cpu_seconds() += seconds) >= kGpuContextCost;
-  const bool repays_engine = (cpu_seconds_ += seconds) >= kGpuEngineCost;
-  return repays_context && repays_engine;
 }
 
 }  // namespace haar

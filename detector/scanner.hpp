@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "detector/automatic.hpp"
 #include "detector/engine.hpp"
 #include "detector/fork.hpp"
 #include "detector/threads.hpp"
@@ -18,6 +19,8 @@ class Scanner {
   // It shares the threads of a `partner`, so that together they stay within the setting.
   Scanner(Cascade cascade, const Settings& settings, const Scanner* partner = nullptr);
 
+  // Announces so many scans of a frame's size, for which the automatic choice may start the GPU.
+  void expect(const Frame& frame, std::size_t scans = 1) const;
   // The engine that should take a frame. The scanner owns it.
   [[nodiscard]] const Engine& engine_for(const Frame& frame) const;
 
@@ -28,9 +31,10 @@ class Scanner {
   [[nodiscard]] const Threads& threads() const { return *threads_; }
 
  private:
+  class GpuOrElseCpu;
+
   const Engine& choose_engine(const Frame& frame) const;
   const Engine& gpu(int device) const;
-  bool gpu_pays_off(const Frame& frame) const;
 
   Cascade cascade_;
   Settings settings_;
@@ -39,8 +43,9 @@ class Scanner {
 
   mutable std::mutex gpus_mutex_;
   mutable std::map<int, ParentOwned<Engine>> gpus_;
-  mutable std::atomic<bool> gpu_failed_to_start_ = false;
-  mutable std::atomic<double> cpu_seconds_ = 0;
+  mutable GpuPayoff payoff_;
+  mutable std::unique_ptr<Engine> automatic_gpu_;  // Written once, before the flag.
+  mutable std::atomic<bool> has_automatic_gpu_ = false;
   mutable std::atomic<Backend> latest_backend_ = Backend::cpu;
 };
 

@@ -9,7 +9,7 @@ namespace haar {
 // A detector's share of oneTBB's workers. Any number of threads may use it at once.
 class Threads {
  public:
-  // At most `count` threads work at a time, the callers included; 0 is one for each core.
+  // A job uses at most `count` threads, its caller included; 0 is one for each core.
   explicit Threads(int count);
   ~Threads();
 

@@ -6,6 +6,7 @@
 #include <haardetect/detector.hpp>
 
 #include "detector/cpu/grey.hpp"
+#include "detector/pyramid.hpp"
 #include "kernels/rounding.hpp"
 #include "kernels/simd/scan.hpp"
 
@@ -59,12 +60,6 @@ class GreyImage {
   std::unique_ptr<std::uint8_t[]> copy_;  // NOLINT(*-avoid-c-arrays)
   kernels::GreyPlane plane_;
 };
-
-std::int64_t count_windows(std::span<const kernels::Level> levels) {
-  std::int64_t windows = 0;
-  for (const kernels::Level& level : levels) windows += std::int64_t{level.columns} * level.rows;
-  return windows;
-}
 
 // Neighbouring bands both compute the pixels that their windows share, so bands are as tall as the cache
 // allows. For several threads they shrink toward the end, so that all finish together.

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -18,7 +19,8 @@ class CudaEngine final : public Engine {
         cascade_(cascade, choice.device, choice.shared_memory_limit) {}
 
   [[nodiscard]] std::vector<kernels::Hit> scan(const Frame& frame) const override {
-    return CudaScan(*this, frame, /*may_overlap=*/false).finish();
+    // A caller's own stream is a little quicker, but threads that share one would wait for each other.
+    return CudaScan(*this, frame, /*may_overlap=*/workspaces_made_ > 1).finish();
   }
 
   [[nodiscard]] std::unique_ptr<Scan> start(const Frame& frame) const override {
@@ -56,12 +58,14 @@ class CudaEngine final : public Engine {
       pool_.pop_back();
       return workspace;
     }
+    ++workspaces_made_;
     return std::make_unique<Workspace>(cascade_);
   }
 
   int device_;
   const Threads* threads_;
   DeviceCascade cascade_;
+  mutable std::atomic<int> workspaces_made_ = 0;
   mutable std::mutex pool_mutex_;
   mutable std::vector<std::unique_ptr<Workspace>> pool_;
 };

@@ -30,8 +30,8 @@ cuda::SharedMemoryLimits lowered(const cuda::SharedMemoryLimits& limits, std::si
 }  // namespace
 
 DeviceCascade::BoundTable::BoundTable(std::span<const std::byte> bytes, const cudaChannelFormatDesc& texel,
-                                      cudaStream_t stream)
-    : memory_(allocate_device_memory(bytes.size())) {
+                                      int device, cudaStream_t stream)
+    : device_(device), memory_(allocate_device_memory(bytes.size())) {
   check(cudaMemcpyAsync(memory_.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
         "uploading the cascade");
   cudaResourceDesc resource{};
@@ -42,14 +42,17 @@ DeviceCascade::BoundTable::BoundTable(std::span<const std::byte> bytes, const cu
         "binding the cascade to a texture");
 }
 
-DeviceCascade::BoundTable::~BoundTable() { static_cast<void>(cudaDestroyTextureObject(object_)); }
+DeviceCascade::BoundTable::~BoundTable() {
+  const CurrentDevice current(device_, std::nothrow);  // The handle means another texture on another device.
+  static_cast<void>(cudaDestroyTextureObject(object_));
+}
 
 DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit) {
   const cuda::TileNeeds needs = cuda::needs_of(cascade);
   const cuda::SharedMemoryLimits limits = shared_memory_of(device);
   workload_ = {.plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit)),
                .window_height = cascade.window_height,
-               .node_count = static_cast<int>(cascade.nodes.size()),
+               .most_work = cuda::most_work_a_window(cascade),
                .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
   const cuda::PackedCascade packed = cuda::pack_cascade(cascade, workload_.plan);
   const model::Rect inner = kernels::contrast_rect(cascade.window_width, cascade.window_height);
@@ -67,7 +70,7 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
     if (rows.empty()) return;
     const cudaChannelFormatDesc texel = cudaCreateChannelDesc<typename cuda::Texture<Row>::Texel>();
     texture.object =
-        tables_.emplace_back(std::as_bytes(std::span<const Row>(rows)), texel, stream.get()).object();
+        tables_.emplace_back(std::as_bytes(std::span<const Row>(rows)), texel, device, stream.get()).object();
   };
   bind(textures_.stages, cascade.stages);
   bind(textures_.roots, cascade.roots);

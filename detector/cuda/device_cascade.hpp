@@ -22,7 +22,8 @@ class DeviceCascade {
  private:
   class BoundTable {
    public:
-    BoundTable(std::span<const std::byte> bytes, const cudaChannelFormatDesc& texel, cudaStream_t stream);
+    BoundTable(std::span<const std::byte> bytes, const cudaChannelFormatDesc& texel, int device,
+               cudaStream_t stream);
     BoundTable(const BoundTable&) = delete;
     BoundTable& operator=(const BoundTable&) = delete;
     ~BoundTable();
@@ -30,6 +31,7 @@ class DeviceCascade {
     [[nodiscard]] cudaTextureObject_t object() const { return object_; }
 
    private:
+    int device_;
     DeviceMemory memory_;
     cudaTextureObject_t object_ = 0;
   };

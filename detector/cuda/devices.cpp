@@ -16,7 +16,10 @@ int device_of(const void* address) {
 }
 
 std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t bytes) {
-  return std::static_pointer_cast<std::uint8_t>(std::shared_ptr<void>(gpu::allocate_pinned_memory(bytes)));
+  refuse_gpu_after_fork();
+  const std::shared_ptr<gpu::PinnedMemory> owner(new gpu::PinnedMemory(gpu::allocate_pinned_memory(bytes)),
+                                                 DeleteUnlessForked());
+  return {owner, static_cast<std::uint8_t*>(owner->get())};
 }
 
 std::vector<std::string> cuda_devices() {

@@ -10,7 +10,7 @@
 namespace haar::gpu {
 
 // Brings frames into device memory as grey planes, by the shortest way that each allows. A plane is valid
-// until the next frame, and the functions only enqueue their work.
+// until the next frame. Nothing here waits for the GPU.
 class GreyFrame {
  public:
   // A whole frame, from the host or the device.

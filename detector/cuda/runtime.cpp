@@ -36,6 +36,12 @@ CurrentDevice::CurrentDevice(int device) : device_(device) {
   if (device != previous_) check(cudaSetDevice(device), "choosing the GPU");
 }
 
+CurrentDevice::CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept
+    : previous_(device), device_(device) {
+  if (cudaGetDevice(&previous_) == cudaSuccess && device != previous_)
+    static_cast<void>(cudaSetDevice(device));
+}
+
 CurrentDevice::~CurrentDevice() {
   if (device_ != previous_) static_cast<void>(cudaSetDevice(previous_));
 }

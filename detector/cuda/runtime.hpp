@@ -3,8 +3,10 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <new>
 #include <type_traits>
 
 namespace haar::gpu {
@@ -16,6 +18,8 @@ void check(cudaError_t status, const char* doing);
 class CurrentDevice {
  public:
   explicit CurrentDevice(int device);
+  // For destructors, which can do nothing about an error.
+  CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept;
   CurrentDevice(const CurrentDevice&) = delete;
   CurrentDevice& operator=(const CurrentDevice&) = delete;
   ~CurrentDevice();
@@ -45,9 +49,11 @@ using PinnedMemory = std::unique_ptr<void, Release<cudaFreeHost>>;
 template <class Element, auto kAllocate>
 class Buffer {
  public:
-  // Growing loses the content. It leaves room, so that slowly growing frames seldom allocate.
+  // Loses the content if it allocates. It leaves room, so that slowly growing frames seldom do, and gives
+  // back what one huge frame took.
   Element* reserve(std::size_t count) {
-    if (count > capacity_) {
+    constexpr std::size_t kAlwaysKept = (std::size_t{64} << 20) / sizeof(Element);
+    if (count > capacity_ || capacity_ > std::max(kAlwaysKept, 8 * count)) {
       memory_.reset();
       capacity_ = 0;
       const std::size_t roomy = count + count / 4;

@@ -10,13 +10,15 @@ namespace {
 
 namespace cuda = kernels::cuda;
 
-std::int64_t most_tiles_per_launch(const cuda::TilePlan& plan, int node_count) {
-  const std::int64_t windows =
-      std::min(cuda::kMostWindowsPerLaunch, cuda::kMostNodeVisitsPerLaunch / node_count);
+std::int64_t most_tiles_per_launch(const Workload& workload) {
+  const cuda::TilePlan& plan = workload.plan;
+  const std::int64_t windows = std::min(
+      cuda::kMostWindowsPerLaunch, cuda::kMostWorkPerProcessor * workload.processors / workload.most_work);
   const auto windows_of = [](const cuda::TileLayout& layout) {
     return layout.rows * cuda::tile_columns(layout.step);
   };
-  const std::int64_t tiles = windows / std::max(windows_of(plan.layouts[0]), windows_of(plan.layouts[1]));
+  const std::int64_t tiles = std::max<std::int64_t>(
+      workload.processors, windows / std::max(windows_of(plan.layouts[0]), windows_of(plan.layouts[1])));
   if (plan.planes_in_shared_memory) return tiles;
   const std::size_t tile_bytes = plan.plane_words() * sizeof(std::uint32_t);
   return std::min(tiles, static_cast<std::int64_t>(cuda::kMostPlaneBytesPerLaunch / tile_bytes));
@@ -99,7 +101,7 @@ void append(Schedule& schedule, cuda::TiledLevel level, int band, int most_tiles
 
 Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const Workload& workload,
                        std::span<const int> band_ends) {
-  const auto most_tiles = static_cast<int>(most_tiles_per_launch(workload.plan, workload.node_count));
+  const auto most_tiles = static_cast<int>(most_tiles_per_launch(workload));
   std::vector<cuda::TiledLevel> unscheduled = tiled_levels(image, levels, workload);
   Schedule schedule;
   schedule.levels.reserve(levels.size() * band_ends.size());

@@ -14,7 +14,7 @@ namespace haar::gpu {
 struct Workload {
   kernels::cuda::TilePlan plan;
   int window_height;
-  int node_count;
+  std::int64_t most_work;  // For one window, in node visits.
   int processors;
 };
 

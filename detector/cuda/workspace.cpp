@@ -9,7 +9,7 @@ namespace {
 
 namespace cuda = kernels::cuda;
 
-constexpr std::size_t kFirstCandidateCapacity = 16'384;
+constexpr std::size_t kLeastCandidateCapacity = 16'384;
 
 void record(const Event& event, cudaStream_t stream) {
   check(cudaEventRecord(event.get(), stream), "ordering the work");
@@ -21,7 +21,7 @@ void wait_for(const Event& event, cudaStream_t stream) {
 }  // namespace
 
 Workspace::Workspace(const DeviceCascade& cascade) : cascade_(&cascade) {
-  make_room_for(kFirstCandidateCapacity);
+  make_room_for(0);
   host_counters_.reserve(1);
   check(cudaMemsetAsync(counters_.reserve(1), 0, sizeof(cuda::FrameCounters), own_stream()),
         "clearing the counters");
@@ -85,11 +85,13 @@ std::vector<kernels::Hit> Workspace::finish() {
     enqueue_publish(own_stream());
     counters = wait();
   }
-  return {host_hits_.data(), host_hits_.data() + counters.hits};
+  std::vector<kernels::Hit> hits(host_hits_.data(), host_hits_.data() + counters.hits);
+  make_room_for(counters.candidates);  // Lets go of what an earlier flood of hits took.
+  return hits;
 }
 
 void Workspace::make_room_for(std::size_t candidates) {
-  candidates_.reserve(candidates);
+  candidates_.reserve(std::max(candidates, kLeastCandidateCapacity));
   host_hits_.reserve(candidates_.capacity());
 }
 

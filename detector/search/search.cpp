@@ -174,10 +174,8 @@ class Search::Work {
 
   // Each pass costs about as much as the plain frame.
   [[nodiscard]] std::optional<int> choose_gpu(const Frame& plain, std::size_t passes) const {
-    Frame whole = plain;
-    for (std::size_t i = 1; i < passes; ++i)
-      whole.levels.insert(whole.levels.end(), plain.levels.begin(), plain.levels.end());
-    if (first_scanner().is_cpu(first_scanner().engine_for(whole))) return std::nullopt;
+    first_scanner().expect(plain, passes);
+    if (first_scanner().is_cpu(first_scanner().engine_for(plain))) return std::nullopt;
     return plain.memory == Memory::device ? device_of(plain.pixels.data) : settings_.device;
   }
 

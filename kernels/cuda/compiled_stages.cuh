@@ -10,8 +10,8 @@
 
 namespace haar::kernels::cuda {
 
-// nvcc copies a whole table each time that a constant expression reads it, and keeps the copies: 23 GB
-// here, if corners were read from the cascade's table directly. So it is cut down in two steps.
+// nvcc keeps a copy of a whole table for each constant expression that reads it, which runs to gigabytes
+// unless the table is cut down in steps.
 template <class Cascade>
 inline constexpr auto kFirstNodes = [] {
   std::array<model::QuickNode, kCompiledNodes> nodes{};

@@ -69,8 +69,9 @@ HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
     if (longest == 0) return -1;
     if (stage >= cascade.stage_count - 1) return stage;
     if (const int windows = warp_sum(length); windows <= kMostSparseWindows) {
-      const int nodes = Stages::node_count(cascade, stage);
-      if (windows * round_up(nodes, kLanes) < Stages::least_busy_lanes(stage) * longest * nodes) return stage;
+      const auto nodes = static_cast<unsigned>(Stages::node_count(cascade, stage));
+      if (windows * round_up<unsigned>(nodes, kLanes) < nodes * Stages::least_busy_lanes(stage) * longest)
+        return stage;
     }
 
     Queues(tile, stage + 2).clear();

@@ -43,6 +43,8 @@ HAAR_DEVICE bool votes_pass(const CascadeTextures& cascade, int stage_index, con
 }
 
 struct ExactStages {
+  static constexpr bool kHasSparseForm = false;
+
   HAAR_DEVICE static void state_constants(Tile& /*tile*/) {}
 
   HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,

@@ -124,8 +124,12 @@ PackedCascade pack_lbp_stumps(const model::Tables& cascade, const TilePlan& plan
 }  // namespace
 
 PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan) {
-  // Packed offsets reach 256 KB, more than any shared memory.
-  if (!plan.planes_in_shared_memory) return {};
+  // Each stage is padded to a whole batch, which would swell thousands of tiny ones.
+  constexpr std::size_t kMostStages = 1000;
+  constexpr int kWordsInReach = 1 << 16;
+  if (!plan.planes_in_shared_memory || plan.plane_words() > kWordsInReach ||
+      cascade.stages.size() > kMostStages)
+    return {};
   if (cascade.kind == model::FeatureKind::lbp && cascade.max_tree_nodes == 1)
     return pack_lbp_stumps(cascade, plan);
   const std::optional<model::QuickHaar> quick = model::to_quick_haar(cascade);

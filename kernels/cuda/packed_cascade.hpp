@@ -13,7 +13,7 @@
 
 namespace haar::kernels::cuda {
 
-// A stage's nodes fill slots from a multiple of 32, so that a warp can take a batch of 32 at once. No
+// A Haar stage's nodes fill slots from a multiple of 32, so that a warp can take a batch of 32 at once. No
 // tree spans two batches; the slots that this leaves over vote 0.
 struct alignas(16) PackedStage {
   int first_slot;
@@ -71,6 +71,11 @@ struct PackedCascade {
   std::vector<Path> paths;  // By slot.
   std::vector<PackedLbpStump> lbp_stumps;
 };
+
+// What a window that passes every stage costs, in node visits. Its score is always summed exactly.
+[[nodiscard]] inline std::int64_t most_work_a_window(const model::Tables& cascade) {
+  return std::ssize(cascade.nodes) + kWorkOfExactLeaf * cascade.stages.back().tree_count;
+}
 
 [[nodiscard]] PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan);
 

@@ -58,6 +58,7 @@ HAAR_DEVICE int node_vote(const PackedHaarNode& node, bool goes_left, const Path
 
 template <bool kTrees>
 struct PackedHaarStages {
+  static constexpr bool kHasSparseForm = true;
   static constexpr bool kHasTrees = kTrees;
 
   HAAR_DEVICE static void state_constants(Tile& tile) { tile.needs.contrast = true; }

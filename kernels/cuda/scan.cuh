@@ -20,7 +20,7 @@ template <class Stages>
 HAAR_DEVICE void scan_tile(const ScanLaunch& launch, const Tile& tile) {
   const int stage = run_dense_stages<Stages>(launch, tile);
   if (stage < 0) return;
-  if constexpr (requires { Stages::kHasTrees; }) {
+  if constexpr (Stages::kHasSparseForm) {
     if (stage < launch.cascade.stage_count - 1) {
       run_sparse_stages<Stages>(launch, tile, stage);
       return;

@@ -73,7 +73,7 @@ HAAR_HOST_DEVICE constexpr TileLayout make_tile_layout(const TileNeeds& needs, i
 struct alignas(16) RowRecipe {
   std::ptrdiff_t source_offset;  // Of the upper of the two source rows to blend.
   int weight;
-  int closes_squares;  // The offset in bytes of the sums of squares that end here, or -1.
+  int closes_squares;  // The offset in bytes of the sums of squares that end here; negative if none do.
 };
 
 // A window of a tile: its row in the high byte, its column in the low one.

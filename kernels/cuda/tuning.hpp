@@ -43,10 +43,11 @@ inline constexpr double kLowTileShareAtStep2 = 0.8;
 inline constexpr std::array kBandEnds{0.25, 0.6, 1.0};
 inline constexpr int kLeastPixelsForBands = 800'000;
 
-// Bounds on one launch, which keep it far from a desktop's watchdog. The second one holds even if every
-// window passes every stage.
+// Bounds on one launch, which keep it far from a desktop's watchdog. The second one, in node visits, is
+// for a frame in which every window passes every stage. A leaf added in f64 counts as many visits.
 inline constexpr std::int64_t kMostWindowsPerLaunch = std::int64_t{1} << 25;
-inline constexpr std::int64_t kMostNodeVisitsPerLaunch = std::int64_t{1} << 36;
+inline constexpr std::int64_t kMostWorkPerProcessor = std::int64_t{1} << 31;
+inline constexpr std::int64_t kWorkOfExactLeaf = 64;
 inline constexpr std::size_t kMostPlaneBytesPerLaunch = std::size_t{256} << 20;
 inline constexpr int kMostLevelsPerLaunch = 48;
 

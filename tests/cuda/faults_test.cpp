@@ -69,6 +69,20 @@ TEST_F(CudaFaults, RunningOutOfMemoryForTheCascade) {
   EXPECT_THAT(message_of<DeviceError>([] { return detector_on(Backend::cuda); }), HasSubstr("out of memory"));
 }
 
+TEST_F(CudaFaults, AutomaticTakesAFrameThatTheGpuHasNoRoomForToTheCpu) {
+  const Detector detector(Cascade(), {.backend = Backend::automatic, .threads = 1});
+  const GreyImage frame = tiled_portrait(1280, 720);
+  for (int i = 0; i < 50 && detector.backend() == Backend::cpu; ++i)
+    static_cast<void>(detector.detect(view_of(frame)));
+  const GreyImage larger = tiled_portrait(1600, 1200);
+  const std::vector<Detection> expected = detector_on(Backend::cpu).detect(view_of(larger));
+  allocation.arm(0, cudaErrorMemoryAllocation);
+  EXPECT_TRUE(same(detector.detect(view_of(larger)), expected));
+  EXPECT_EQ(detector.backend(), Backend::cpu);
+  EXPECT_TRUE(same(detector.detect(view_of(larger)), expected));
+  EXPECT_EQ(detector.backend(), Backend::cuda);
+}
+
 TEST_F(CudaFaults, ASteadyStreamAllocatesNothing) {
   const Detector detector = detector_on(Backend::cuda);
   allocation.disarm();

@@ -117,6 +117,16 @@ TEST(Arguments, Limits) {
   }
 }
 
+TEST(ArgumentsDeathTest, AForkedChildCannotCollectItsParentsDetections) {
+  PendingDetections pending = Detector().submit(view_of(portrait()));
+  const auto collect = [&] {
+    std::cerr << message_of<ArgumentError>([&] { return pending.get(); });
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(collect(), testing::ExitedWithCode(0), "process that submitted");
+  EXPECT_EQ(pending.get().size(), 1);
+}
+
 TEST(Settings, BadValues) {
   EXPECT_THAT(error_of_settings({.threads = -1}), HasSubstr("threads"));
   EXPECT_THAT(error_of_settings({.device = -1}), HasSubstr("device"));

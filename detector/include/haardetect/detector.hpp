@@ -65,7 +65,8 @@ class HAARDETECT_EXPORT PendingDetections {
   PendingDetections& operator=(PendingDetections&&) noexcept;
   ~PendingDetections();
 
-  /// Whether the scan has ended, so that `get` will not wait for it.
+  /// Whether the scan has ended. `get` still has to group the hits, and on a GPU to scan again after a
+  /// flood of them.
   [[nodiscard]] bool ready() const;
   /// Waits for the detections. Call it once.
   [[nodiscard]] std::vector<Detection> get();
