@@ -17,7 +17,7 @@ target_include_directories(haar_settings INTERFACE ${PROJECT_SOURCE_DIR})
 # A fused multiply-add rounds once where OpenCV rounds twice, which changes boxes.
 target_compile_options(haar_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
 
 if(HAARDETECT_SANITIZE)
   add_compile_options(-fsanitize=${HAARDETECT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
