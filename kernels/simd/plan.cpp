@@ -11,6 +11,8 @@ namespace {
 
 // Few windows but hits get further, so a longer filter would only take longer to prepare.
 constexpr int kMaxFilterNodes = 3000;
+// A feature of a large window can have thousands of corners. Past this many in all, nodes stay blank.
+constexpr std::size_t kMaxFilterCorners = 1'000'000;
 
 // Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
 // result.
@@ -140,6 +142,7 @@ class Planner {
   }
 
   void add_haar_feature(int index, bool reversed, FilterNode& node) {
+    if (plan_.corners[0].size() > kMaxFilterCorners) return;
     node.index = static_cast<int>(plan_.corners[0].size());
     plan_feature(*cascade_, index, reversed, node, corners_, plan_.strip_scales);
     const bool tilted = cascade_->nodes[index].tilted != 0;

@@ -44,6 +44,7 @@ struct Branch {
 };
 
 // The sides of a node may be the reverse of the cascade's: the left leaf of a stump is its better one.
+// A Haar node whose feature is left blank is sure of no window, which leaves it to the exact check.
 struct FilterNode {
   Shape shape = Shape::scaled;
   std::uint16_t strips = 0;

@@ -186,5 +186,13 @@ TEST(Scan, VeryLongCascade) {
   EXPECT_GT(expect_reference_hits(*cascade, test::noise_image(60, 40, 1), 2), 0);
 }
 
+// The filter covers only the first nodes of such a stage, which keeps its plan small.
+TEST(Scan, VeryManyLargeFeatures) {
+  const auto cascade = random_cascade(
+      {.width = 256, .height = 256, .stages = 1, .most_trees = 10'000, .fractional_weights = true});
+  EXPECT_LT(simd::make_plan(*cascade, 8).corners[0].size(), 1'100'000);
+  EXPECT_GT(expect_reference_hits(*cascade, test::noise_image(280, 258, 1), 2), 0);
+}
+
 }  // namespace
 }  // namespace haar::kernels
