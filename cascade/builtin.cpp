@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,7 +31,7 @@ const Tables* find_builtin(std::string_view name) {
   return found == all.end() ? nullptr : &found->tables;
 }
 
-std::string_view nearest_builtin_name(std::string_view name) {
+std::string_view nearest_builtin_name(std::string_view name, std::string_view favourite) {
   // People often give the stock file's name.
   constexpr std::string_view kFilePrefix = "haarcascade_";
   constexpr std::string_view kFileSuffix = ".xml";
@@ -38,8 +39,14 @@ std::string_view nearest_builtin_name(std::string_view name) {
   if (name.starts_with(kFilePrefix)) name.remove_prefix(kFilePrefix.size());
   if (name.ends_with(kFileSuffix)) name.remove_suffix(kFileSuffix.size());
   name = name.substr(0, kLongestComparedName);
-  const auto distance = [&](const Builtin& builtin) { return edit_distance(name, builtin.name); };
-  return std::ranges::min_element(builtins(), {}, distance)->name;
+  // A part of a name beats a near miss: "frontalface" does not mean "frontalcatface".
+  const auto rank = [&](const Builtin& builtin) {
+    const bool lacks_name = builtin.name.find(name) == std::string_view::npos;
+    return std::tuple(lacks_name, lacks_name || builtin.name != favourite, edit_distance(name, builtin.name));
+  };
+  const Builtin& nearest = *std::ranges::min_element(builtins(), {}, rank);
+  const auto [lacks_name, other_than_favourite, distance] = rank(nearest);
+  return lacks_name && 2 * distance > name.size() ? "" : nearest.name;
 }
 
 }  // namespace haar::model

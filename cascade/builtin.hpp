@@ -18,7 +18,8 @@ struct Builtin {
 // Null when no built-in cascade has that name.
 [[nodiscard]] const Tables* find_builtin(std::string_view name);
 
-// The built-in name that the fewest edits reach from `name`.
-[[nodiscard]] std::string_view nearest_builtin_name(std::string_view name);
+// A built-in name that contains `name`, `favourite` first, or else the one that the fewest edits reach.
+// Empty when none is near.
+[[nodiscard]] std::string_view nearest_builtin_name(std::string_view name, std::string_view favourite);
 
 }  // namespace haar::model

@@ -20,7 +20,9 @@ std::string in_quotes(std::string_view name) {
 }
 
 std::string builtin_suggestion(std::string_view name) {
-  return "did you mean the built-in '" + std::string(model::nearest_builtin_name(name)) + "'?";
+  const std::string nearest(model::nearest_builtin_name(name, kDefaultCascade));
+  return nearest.empty() ? "check the name, or give a file's whole path"
+                         : "did you mean the built-in '" + nearest + "'?";
 }
 
 }  // namespace

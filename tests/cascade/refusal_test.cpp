@@ -112,6 +112,9 @@ TEST(Refusal, SuggestsTheNearestName) {
   EXPECT_THAT(refusal_of("haarcascade_eye.xml"), HasSubstr("'eye'?"));
   EXPECT_THAT(refusal_of("lbpcascade_frontalface.xml"), HasSubstr("'lbp_frontalface'?"));
   EXPECT_THAT(message_of<CascadeError>([] { return Cascade::builtin("smiles"); }), HasSubstr("'smile'?"));
+  EXPECT_THAT(refusal_of("frontalface"), HasSubstr("'frontalface_alt2'?"));
+  EXPECT_THAT(refusal_of("lefteye"), HasSubstr("'lefteye_2splits'?"));
+  EXPECT_THAT(refusal_of("cascade.xml"), HasSubstr("; check the name"));
 }
 
 TEST(Refusal, ExplainsABadPathInOneLine) {
