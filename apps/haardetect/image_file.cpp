@@ -166,7 +166,7 @@ class ImageFile::Source {
   [[nodiscard]] const ImageFormat* format_of(std::string_view start) const {
     if (start.starts_with("BM")) return &kBmp;
     // libvips knows a TIFF file by its directory, which a file that is cut short has often lost.
-    if (start.starts_with("II*")) return &kTiff;
+    if (start.starts_with("II*") || start.starts_with(std::string_view("MM\0*", 4))) return &kTiff;
     if (start.ends_with("ftyp")) load_heif_module();
     const ImageFormat* found = nullptr;
     with_libvips([&] {

@@ -117,6 +117,7 @@ def test_a_truncated_file_is_refused(photo, extension, share):
     ("name", "content", "cause"),
     [
         ("empty.jpg", b"", "the file is empty"),
+        ("big_endian.tif", b"MM\0*\0\1\0\0", "this TIFF file is cut short"),
         ("page.jpg", b"<!DOCTYPE html><html></html>", "not a JPEG, PNG"),
         (
             "drawing.svg",
