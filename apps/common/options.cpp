@@ -163,6 +163,9 @@ std::optional<PhotoCommand> parse_photo_command(int argc, char** argv) {
     throw Failure("name an image or a folder; see haardetect --help");
   }
   if (command.center && command.format != Format::text) throw Failure("--center is for --format text only");
+  if (command.output == "-" || command.crops == "-") {
+    throw Failure("pictures cannot go to standard output (-); name a file or a folder");
+  }
   const bool margin_is_share = command.margin >= 0 && command.margin <= 4;
   if (!margin_is_share) throw Failure("--margin is a share of the face's size, from 0 to 4, such as 0.3");
   return command;

@@ -21,7 +21,9 @@ bool is_folder(const std::string& path) {
 
 // A name a line, as editors and `find` write them, or ended by NULs, as `find -print0` does.
 std::vector<std::string> read_list(const std::string& list) {
-  if (is_folder(list)) throw Failure("{}: --files-from takes a list of names, not a folder", list);
+  if (is_folder(list) || named_like_image(list)) {
+    throw Failure("{}: --files-from takes a list of names, not a folder or an image", list);
+  }
   std::ifstream file;
   if (list != "-") file.open(list, std::ios::binary);
   if (!file) throw Failure("{}: {}", list, system_cause());
