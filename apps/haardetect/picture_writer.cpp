@@ -88,7 +88,9 @@ void PictureWriter::write(std::size_t index, const Photo& photo, std::span<const
 
 void PictureWriter::save_new(const Photo& photo, const fs::path& path) {
   // Resolved, as missing/../a.jpg becomes a.jpg once its folder is made.
-  const fs::path real = fs::weakly_canonical(fs::absolute(path));
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) throw WriteFailure(path, error.message());
   if (const auto file = identity_of(real); file && input_files_.contains(*file)) {
     throw WriteFailure(path, "it is one of the inputs");
   }

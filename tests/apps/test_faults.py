@@ -30,6 +30,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(photo):
     assert Path("marked.png").read_text() == "old"
 
 
+def test_a_name_too_long_for_its_crop(photo):
+    long = photo.rename("a" * 250 + ".png")
+    assert failure("haardetect", long, "--crops", "out").endswith("-face1.png: File name too long")
+
+
 def test_an_output_folder_that_cannot_be_made_stops_the_run(photo):
     assert "cannot write face.png/out" in failure("haardetect", photo, photo, "--crops", "face.png/out")
 
