@@ -60,8 +60,9 @@ def test_it_pickles_with_its_files(tmp_path):
 def test_bad_plans_are_named():
     with pytest.raises(haardetect.ArgumentError, match="angles"):
         haardetect.Search(angles=[np.nan])
-    with pytest.raises(TypeError, match="angles"):
-        haardetect.Search(angles="30")
+    for angles in ("30", 30):
+        with pytest.raises(TypeError, match="angles"):
+            haardetect.Search(angles=angles)
     with pytest.raises(haardetect.CascadeError, match="'eye'"):
         haardetect.Search(within="eyes")
 

@@ -1,7 +1,7 @@
 """Python values as the library's types, with errors that name the argument. The library checks ranges."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypedDict
 
 from haardetect import _core
@@ -29,6 +29,12 @@ def real(name: str, value: Any) -> float:
     if not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return float(value)
+
+
+def reals(name: str, values: Any) -> list[float]:
+    if not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a list of numbers, not {values!r}")
+    return [real(f"each of {name}", value) for value in values]
 
 
 def integer(name: str, value: Any) -> int:

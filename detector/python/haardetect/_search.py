@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from haardetect import _core
-from haardetect._arguments import Options, detection_options, detection_settings, real
+from haardetect._arguments import Options, detection_options, detection_settings, reals
 from haardetect._cascades import CascadeSource, load_cascade, portable
 from haardetect._detector import Detections
 from haardetect._images import Layout, Order, image_from
@@ -58,7 +58,7 @@ class Search:
         threads: int = 0,
         device: int = 0,
     ) -> None:
-        self._views = [real("each of angles", angle) for angle in angles], bool(mirror), bool(thorough)
+        self._views = reals("angles", angles), bool(mirror), bool(thorough)
         self._settings = detection_settings(backend, threads, device)
         self._sources = _as_list(cascades), _as_list(within)
         self._started: _core.Search | None = self._start()
