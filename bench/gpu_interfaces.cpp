@@ -5,6 +5,7 @@
 #include <benchmark/benchmark.h>
 #include <cuda_runtime.h>
 
+#include <array>
 #include <deque>
 #include <future>
 #include <iostream>
@@ -110,51 +111,62 @@ double overlapped(const Detector& detector, const std::vector<ImageView>& images
          static_cast<double>(many.size());
 }
 
-void add_rows(const std::string& prefix, const Detector& detector,
-              const std::shared_ptr<const Frames>& frames) {
-  const auto add_row = [&](const char* name, auto measure, const std::vector<ImageView>& images) {
-    double megapixels = 0;
-    for (const ImageView& image : images) megapixels += 1e-6 * image.width * image.height;
-    const auto run = [=](benchmark::State& state) {
-      while (state.KeepRunning()) {
-        const double ms = measure(detector, images, frames->expected);
-        state.SetIterationTime(ms / 1000);
-        state.counters["frames_a_second"] = 1000 / ms;
-        state.counters["us_a_megapixel"] = 1000 * ms * static_cast<double>(images.size()) / megapixels;
-      }
-    };
-    benchmark::RegisterBenchmark((prefix + name).c_str(), run)
-        ->Iterations(1)
-        ->UseManualTime()
-        ->Unit(benchmark::kMillisecond);
-  };
-  add_row("/device", one_at_a_time, frames->on_device);
-  add_row("/pinned", one_at_a_time, frames->pinned);
-  add_row("/host", one_at_a_time, frames->ordinary);
-  add_row("/batch_device", overlapped<as_batch>, frames->on_device);
-  add_row("/batch_host", overlapped<as_batch>, frames->ordinary);
-  add_row("/stream_host", overlapped<as_stream>, frames->ordinary);
-  add_row("/threads_host", overlapped<from_threads>, frames->ordinary);
+using Measure = double (*)(const Detector&, const std::vector<ImageView>&, const Answers&);
+
+void run_row(benchmark::State& state, Measure measure, const Detector* detector,
+             const std::vector<ImageView>* images, const Answers* expected) {
+  double megapixels = 0;
+  for (const ImageView& image : *images) megapixels += 1e-6 * image.width * image.height;
+  while (state.KeepRunning()) {
+    const double ms = measure(*detector, *images, *expected);
+    state.SetIterationTime(ms / 1000);
+    state.counters["frames_a_second"] = 1000 / ms;
+    state.counters["us_a_megapixel"] = 1000 * ms * static_cast<double>(images->size()) / megapixels;
+  }
+}
+
+struct Row {
+  const char* name;
+  Measure measure;
+  std::vector<ImageView> Frames::* images;
+};
+
+constexpr std::array kRows{Row{"device", one_at_a_time, &Frames::on_device},
+                           Row{"pinned", one_at_a_time, &Frames::pinned},
+                           Row{"host", one_at_a_time, &Frames::ordinary},
+                           Row{"batch_device", overlapped<as_batch>, &Frames::on_device},
+                           Row{"batch_host", overlapped<as_batch>, &Frames::ordinary},
+                           Row{"stream_host", overlapped<as_stream>, &Frames::ordinary},
+                           Row{"threads_host", overlapped<from_threads>, &Frames::ordinary}};
+
+void run_all(const std::filesystem::path& folder, const std::filesystem::path& cascade,
+             const std::vector<std::string>& forms) {
+  const Detector detector(Cascade::from_file(cascade), {.backend = Backend::cuda});
+  const std::vector<cv::Mat> photos = read_photos(folder);
+  std::deque<Frames> all_frames;
+  for (const std::string& form : forms) {
+    const Frames& frames = all_frames.emplace_back(in_form(photos, form), cascade);
+    for (const Row& row : kRows) {
+      const std::string name = short_name(cascade) + "/" + form + "/" + row.name;
+      benchmark::RegisterBenchmark(name.c_str(), run_row, row.measure, &detector, &(frames.*row.images),
+                                   &frames.expected)
+          ->Iterations(1)
+          ->UseManualTime()
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
 }
 
 }  // namespace
 }  // namespace haar::bench
 
 int main(int argc, char** argv) try {
-  using namespace haar::bench;
   benchmark::Initialize(&argc, argv);
   if (argc < 3) throw std::runtime_error("usage: gpu_interfaces PHOTO_FOLDER CASCADE_FILE [FORM...]");
-  const std::filesystem::path cascade = argv[2];
-  const haar::Detector detector(haar::Cascade::from_file(cascade), {.backend = haar::Backend::cuda});
-  const std::vector<cv::Mat> photos = read_photos(argv[1]);
   std::vector<std::string> forms(argv + 3, argv + argc);
   if (forms.empty()) forms = {"grey"};
-  for (const std::string& form : forms) {
-    add_rows(short_name(cascade) + "/" + form, detector,
-             std::make_shared<const Frames>(in_form(photos, form), cascade));
-  }
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::ClearRegisteredBenchmarks();  // They hold GPU memory.
+  haar::bench::run_all(argv[1], argv[2], forms);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "gpu_interfaces: " << error.what() << '\n';

@@ -73,7 +73,7 @@ class Numbers {
     if (text_.starts_with('+')) text_.remove_prefix(1);
     double number = 0;
     const auto [end, error] = std::from_chars(text_.data(), text_.data() + text_.size(), number);
-    if (std::abs(number) >= 8 && looks_octal({text_.data(), end})) {
+    if (std::abs(number) >= 8 && looks_octal(text_.substr(0, end - text_.data()))) {
       throw_bad_element(element_, "holds an integer with a leading 0, which OpenCV would read as octal");
     }
     text_.remove_prefix(end - text_.data());

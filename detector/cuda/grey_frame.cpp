@@ -11,6 +11,9 @@ namespace {
 // Small images stay on the calling thread: other threads would take longer to join than the copy does.
 constexpr int kLeastPixelsForThreads = 500'000;
 constexpr int kPixelsPerTask = 80'000;
+// More threads than these only wait for memory, and for the slowest among them.
+constexpr int kMostTasksToCopy = 4;
+constexpr int kMostTasksToConvert = 8;
 
 bool is_pinned(const void* address) {
   cudaPointerAttributes attributes{};
@@ -33,6 +36,8 @@ kernels::GreyPlane GreyFrame::load(const Frame& frame, const Threads& threads,
   const kernels::GreyPlane grey = reserve(image);
   if (frame.memory == Memory::device) {
     check(kernels::cuda::launch_grey(image, plane(image), counters, stream), "starting the grey conversion");
+  } else if (can_copy_directly(image)) {
+    upload(image, 0, image.height, threads, stream);
   } else {
     // The first half travels while the second is made ready.
     upload(image, 0, image.height / 2, threads, stream);
@@ -57,7 +62,9 @@ void GreyFrame::upload(const kernels::Pixels& image, int top, int bottom, const 
     kernels::Plane<std::uint8_t> staged = plane(image);
     staged.data = staging_.reserve(staged.pitch * staged.height);
     const bool use_threads = image.width * image.height >= kLeastPixelsForThreads;
-    const int tasks = use_threads ? std::min(rows, divide_up(rows * image.width, kPixelsPerTask)) : 1;
+    const int most_tasks = image.is_grey_plane() ? kMostTasksToCopy : kMostTasksToConvert;
+    const int tasks =
+        use_threads ? std::min({rows, most_tasks, divide_up(rows * image.width, kPixelsPerTask)}) : 1;
     const auto row_of = [&](int task) { return top + static_cast<int>(std::int64_t{rows} * task / tasks); };
     threads.for_each(tasks,
                      [&](int task) { convert_to_grey(image, row_of(task), row_of(task + 1), staged); });

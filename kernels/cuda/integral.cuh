@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "kernels/cuda/tile.cuh"
 #include "kernels/pixel_arithmetic.hpp"
@@ -98,7 +99,7 @@ HAAR_DEVICE void sum_row(std::uint32_t* row, const TileLayout& layout, int width
 // A thread to a row.
 HAAR_DEVICE void sum_rows(const Tile& tile, bool with_squares, int width, int height) {
   for (int y = thread_index(); y < height + (with_squares ? tile.rows : 0); y += kThreads) {
-    std::uint32_t* row = y < height ? tile.planes + y * tile.layout.pitch : tile.squares(y - height);
+    std::uint32_t* row = y < height ? tile.planes + tile.layout.offset(0, y) : tile.squares(y - height);
     if (tile.step() == 1) {
       sum_row<1>(row, tile.layout, width);
     } else {
@@ -111,26 +112,40 @@ HAAR_DEVICE void sum_rows(const Tile& tile, bool with_squares, int width, int he
 // left edge: two running sums along diagonals of the upright integral's row differences. What such a sum
 // starts from cancels in every rectangle, so a thread just wraps around to the next diagonal.
 template <int kDirection>
+class Diagonal {
+ public:
+  HAAR_DEVICE Diagonal(const Tile& tile, int width, int x) : tile_(&tile), width_(width), x_(x) {}
+
+  // Steps down to row `y`. Returns the tilted integral's word there, and what to store in it: first the
+  // right edge's sum, and on the second pass that less the left edge's.
+  HAAR_DEVICE std::pair<int, std::uint32_t> step_to(int y) {
+    const TileLayout& layout = tile_->layout;
+    const int previous_x = x_;
+    x_ += kDirection;
+    if (x_ == (kDirection < 0 ? -1 : width_)) x_ -= kDirection * width_;
+    const int edge = layout.offset(kDirection < 0 ? x_ : previous_x, y);
+    if (y > 0) sum_ += tile_->planes[edge] - tile_->planes[edge - layout.pitch];
+    const int target = layout.tilted_offset + layout.offset(x_, y);
+    return {target, kDirection < 0 ? sum_ : tile_->planes[target] - sum_};
+  }
+
+ private:
+  const Tile* tile_;
+  int width_;
+  int x_;
+  std::uint32_t sum_ = 0;
+};
+
+template <int kDirection>
 HAAR_DEVICE void sum_diagonals(const Tile& tile, int width, int height) {
-  const TileLayout& layout = tile.layout;
-  for (int start = thread_index(); start < width; start += kThreads) {
-    std::uint32_t sum = 0;
-    int x = start;
+  for (int x = thread_index(); x < width; x += kThreads) {
+    Diagonal<kDirection> diagonal(tile, width, x);
     for (int top = 0; top < height; top += kIntegralBatch) {
-      std::array<int, kIntegralBatch> targets;
-      std::array<std::uint32_t, kIntegralBatch> values;
+      std::array<std::pair<int, std::uint32_t>, kIntegralBatch> stores;
 #pragma unroll
-      for (int i = 0; i < kIntegralBatch; ++i) {
-        const int y = top + i;
-        const int previous_x = x;
-        x = kDirection < 0 ? (x == 0 ? width : x) - 1 : (x + 1 == width ? 0 : x + 1);
-        const int edge = layout.offset(kDirection < 0 ? x : previous_x, y);
-        if (y > 0) sum += tile.planes[edge] - tile.planes[edge - layout.pitch];
-        targets[i] = layout.tilted_offset + layout.offset(x, y);
-        values[i] = kDirection < 0 ? sum : tile.planes[targets[i]] - sum;
-      }
+      for (int i = 0; i < kIntegralBatch; ++i) stores[i] = diagonal.step_to(top + i);
 #pragma unroll
-      for (int i = 0; i < kIntegralBatch; ++i) tile.planes[targets[i]] = values[i];
+      for (const auto& [target, value] : stores) tile.planes[target] = value;
     }
   }
 }

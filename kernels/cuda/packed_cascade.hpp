@@ -56,8 +56,7 @@ HAAR_HOST_DEVICE constexpr int haar_copy(int step, Lanes lanes) {
 HAAR_HOST_DEVICE constexpr int lbp_copy(int step) { return step - 1; }
 
 constexpr bool has_trees(std::span<const model::QuickNode> nodes) {
-  return std::any_of(nodes.begin(), nodes.end(),
-                     [](const model::QuickNode& node) { return node.parent >= 0; });
+  return std::ranges::any_of(nodes, [](const model::QuickNode& node) { return node.parent >= 0; });
 }
 
 enum class Method : std::uint8_t { exact, packed_lbp, packed_haar_stumps, packed_haar_trees };

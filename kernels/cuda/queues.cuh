@@ -12,8 +12,7 @@ class Queues {
   // own and fills the next, it clears the third.
   HAAR_DEVICE Queues(const Tile& tile, int stage)
       : lengths_(tile.state->queue_lengths[stage % 3].data()),
-        entries_(reinterpret_cast<WindowId*>(tile.queue_memory) +
-                 stage % 2 * tile.layout.rows * tile_columns(tile.step())) {}
+        entries_(&reinterpret_cast<WindowId*>(tile.queue_memory)[first_entry(tile, stage)]) {}
 
   HAAR_DEVICE void clear() const {
     if (thread_index() < kLanes) lengths_[thread_index()] = 0;
@@ -31,6 +30,10 @@ class Queues {
   }
 
  private:
+  HAAR_DEVICE static int first_entry(const Tile& tile, int stage) {
+    return stage % 2 * tile.layout.rows * tile_columns(tile.step());
+  }
+
   int* lengths_;
   WindowId* entries_;
 };

@@ -12,7 +12,7 @@ namespace haar::kernels::cuda {
 template <class Row>
 struct Texture {
   using Texel = std::conditional_t<sizeof(Row) == 4, int, std::conditional_t<sizeof(Row) == 8, int2, int4>>;
-  static constexpr int kTexelsPerRow = sizeof(Row) / sizeof(Texel);
+  static constexpr int kTexelsPerRow = (sizeof(Row) + sizeof(int4) - 1) / sizeof(int4);
 
   cudaTextureObject_t object = 0;
 

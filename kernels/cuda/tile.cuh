@@ -49,7 +49,7 @@ struct Tile {
 
   // A row's sums of squares, which its windows' norms then replace.
   [[nodiscard]] HAAR_DEVICE std::uint32_t* squares(int row) const {
-    return planes + layout.squares_offset + row * layout.pitch;
+    return planes + (layout.squares_offset + layout.offset(0, row));
   }
 
   [[nodiscard]] HAAR_DEVICE Window window(int origin, float norm) const {
@@ -59,7 +59,8 @@ struct Tile {
 
 template <class Element>
 HAAR_DEVICE Element* shared_memory_as() {
-  extern __shared__ int4 shared_memory[];  // NOLINT(*-avoid-c-arrays): CUDA's syntax
+  // NOLINTNEXTLINE(*-avoid-c-arrays, *-non-const-global-variables): CUDA's syntax
+  extern __shared__ int4 shared_memory[];
   return reinterpret_cast<Element*>(shared_memory);
 }
 

@@ -32,9 +32,11 @@ class Fault {
 };
 
 // Each thread has its own, so that other tests' threads share nothing.
+// NOLINTBEGIN(*-non-const-global-variables): the wrappers have no other way to reach them
 thread_local Fault allocation;
 thread_local Fault launch;
 thread_local Fault driver;
+// NOLINTEND(*-non-const-global-variables)
 
 using testing::HasSubstr;
 using CudaFaults = GpuTest;
