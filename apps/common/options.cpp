@@ -130,6 +130,13 @@ bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
   return !list;
 }
 
+// An empty name, as from an unset shell variable, would silently write nothing.
+CLI::Option* add_output(CLI::App& app, const std::string& name, std::string& path, const std::string& help) {
+  return app.add_option(name, path, help)->check([](const std::string& value) {
+    return std::string(value.empty() ? "the name is empty" : "");
+  });
+}
+
 Format parse_format(const std::string& name) {
   if (name == "text") return Format::text;
   if (name == "json") return Format::json;
@@ -151,9 +158,9 @@ std::optional<PhotoCommand> parse_photo_command(int argc, char** argv) {
   CLI::Option* center = app.add_flag("-c,--center", command.center, "Print each face's center, as x y");
   app.add_flag("-q,--quiet", command.quiet, "Print no results; exit with 1 if there is no face")
       ->excludes(format, center);
-  app.add_option("-o,--output", command.output, "Write the marked picture, or a folder of them")
+  add_output(app, "-o,--output", command.output, "Write the marked picture, or a folder of them")
       ->type_name("PATH");
-  CLI::Option* crops = app.add_option("--crops", command.crops, "Save each face there")->type_name("FOLDER");
+  CLI::Option* crops = add_output(app, "--crops", command.crops, "Save each face there")->type_name("FOLDER");
   app.add_option("--margin", command.margin, "Add this share of a face's size on each side of its crop (0)")
       ->needs(crops);
   app.add_flag("--stats", command.stats, "Print the backend and timings on standard error");
@@ -182,7 +189,7 @@ std::optional<CameraCommand> parse_camera_command(int argc, char** argv) {
     if (name != "json") throw Failure("--format: '{}' is unknown; use json", name);
     command.json = true;
   });
-  app.add_option("-o,--output", command.output, "Write the marked video")->type_name("FILE");
+  add_output(app, "-o,--output", command.output, "Write the marked video")->type_name("FILE");
   add_size(app, "--size", command.size, "Ask a camera for this size; scale other frames to fit it");
   app.add_option("--max-frames", command.max_frames, "Stop after this many frames");
   if (!parse(app, command.search, argc, argv)) return std::nullopt;

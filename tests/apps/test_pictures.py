@@ -69,3 +69,8 @@ def test_a_second_run_does_not_read_the_results_of_the_first():
     for _ in range(2):
         haardetect(".", "-o", "out", "--crops", "faces")
         assert files_in(".") == ["face.png", "faces/face-face1.png", "out/face.png"]
+
+
+@pytest.mark.parametrize("option", ["-o", "--crops"])
+def test_an_empty_output_name_is_refused(photo, option):
+    assert "the name is empty" in failure("haardetect", photo, option, "")
