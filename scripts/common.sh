@@ -7,7 +7,7 @@ venv=$root/.venv
 
 # The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
 run_packages=(
-  cmake g++ ninja-build pkg-config
+  cmake g++ make ninja-build pkg-config
   libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
   libcli11-dev libfmt-dev libstb-dev libvips-dev nlohmann-json3-dev
 )

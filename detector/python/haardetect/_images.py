@@ -74,7 +74,8 @@ def _exported(image: Any) -> object:
 def _capsule(tensor: Any) -> object:
     if getattr(tensor, "requires_grad", False):
         tensor = tensor.detach()
-    if tensor.__dlpack_device__()[0] in _CUDA_MEMORY:
+    # PyTorch answers the first question much faster than the second.
+    if getattr(tensor, "is_cuda", False) or tensor.__dlpack_device__()[0] in _CUDA_MEMORY:
         # The tensor's library makes that stream wait for whatever is still writing the pixels.
         return tensor.__dlpack__(stream=_DEFAULT_STREAM)
     return tensor.__dlpack__()
