@@ -16,7 +16,7 @@ add_subdirectory(cascade)
 add_subdirectory(kernels)
 add_subdirectory(detector)
 if(HAARDETECT_PYTHON)
-  add_subdirectory(detector/python)
+  add_subdirectory(detector/bindings/python)
 endif()
 
 if(HAARDETECT_APPS)

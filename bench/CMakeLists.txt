@@ -2,9 +2,6 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-add_executable(soak soak.cpp)
-target_link_libraries(soak PRIVATE haar_test_backends)
-
 find_package(benchmark REQUIRED)
 find_package(hwy REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)

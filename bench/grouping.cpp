@@ -8,8 +8,8 @@
 #include <random>
 
 #include "cascade/builtin.hpp"
-#include "detector/cpu/cpu_engine.hpp"
-#include "detector/request.hpp"
+#include "detector/backends/cpu/cpu_engine.hpp"
+#include "detector/pipeline/request.hpp"
 #include "tests/support/images.hpp"
 
 namespace haar {

@@ -4,7 +4,7 @@ find_path(HAARDETECT_STOCK_CASCADES haarcascades/haarcascade_eye.xml
   PATHS /usr/share/opencv4 /usr/local/share/opencv4 NO_CMAKE_FIND_ROOT_PATH REQUIRED
   DOC "The folder that holds OpenCV's haarcascades/ and lbpcascades/ (Debian: opencv-data)")
 
-add_library(haar_loader STATIC flatten.cpp load.cpp quick.cpp xml.cpp)
+add_library(haar_loader STATIC flatten.cpp load.cpp xml.cpp)
 target_link_libraries(haar_loader PUBLIC haar_settings PRIVATE pugixml::pugixml ZLIB::ZLIB)
 
 add_executable(embed_cascades embed_cascades.cpp)
@@ -26,17 +26,10 @@ foreach(name IN LISTS names)
 endforeach()
 
 add_custom_command(OUTPUT builtin_tables.cpp
-  COMMAND embed_cascades builtins builtin_tables.cpp ${names_and_files}
-  DEPENDS embed_cascades ${stock_files} VERBATIM)
-add_custom_command(OUTPUT compiled_stages.hpp
-  COMMAND embed_cascades stages compiled_stages.hpp
-    FrontalfaceDefault ${file_of_frontalface_default}
-    FrontalfaceAlt ${file_of_frontalface_alt}
-    FrontalfaceAlt2 ${file_of_frontalface_alt2}
+  COMMAND embed_cascades builtin_tables.cpp ${names_and_files}
   DEPENDS embed_cascades ${stock_files} VERBATIM)
 
-add_library(haar_cascade STATIC builtin.cpp builtin_tables.cpp compiled_stages.hpp)
-target_include_directories(haar_cascade SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+add_library(haar_cascade STATIC builtin.cpp builtin_tables.cpp)
 target_link_libraries(haar_cascade PUBLIC haar_loader)
 
 # Each stock file opens with its authors and licence, which must travel with the built-in tables.

@@ -2,25 +2,25 @@ find_package(TBB REQUIRED)
 
 # The library's code, with its private headers in reach: for the shared library, tests and the Python module.
 add_library(haar_core STATIC
-  arguments.cpp
-  automatic.cpp
-  batch.cpp
-  canvas.cpp
-  cascade.cpp
-  components.cpp
-  detector.cpp
-  fork.cpp
-  group.cpp
-  pyramid.cpp
-  request.cpp
-  scan_order.cpp
-  scanner.cpp
-  threads.cpp
-  c/api.cpp
-  c/convert.cpp
-  cpu/cpu_canvas.cpp
-  cpu/cpu_engine.cpp
-  cpu/grey.cpp
+  api/arguments.cpp
+  api/cascade.cpp
+  api/detector.cpp
+  backends/automatic.cpp
+  backends/canvas.cpp
+  backends/cpu/cpu_canvas.cpp
+  backends/cpu/cpu_engine.cpp
+  backends/cpu/grey.cpp
+  backends/scanner.cpp
+  bindings/c/api.cpp
+  bindings/c/convert.cpp
+  group/components.cpp
+  group/group.cpp
+  group/scan_order.cpp
+  pipeline/batch.cpp
+  pipeline/pyramid.cpp
+  pipeline/request.cpp
+  platform/fork.cpp
+  platform/threads.cpp
   search/merge.cpp
   search/passes.cpp
   search/search.cpp
@@ -28,21 +28,21 @@ add_library(haar_core STATIC
   search/votes.cpp)
 target_include_directories(haar_core PUBLIC include)
 target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
-set_source_files_properties(detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(api/detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
 if(HAARDETECT_HAS_CUDA)
   target_sources(haar_core PRIVATE
-    cuda/cuda_canvas.cpp
-    cuda/cuda_engine.cpp
-    cuda/device_cascade.cpp
-    cuda/devices.cpp
-    cuda/grey_frame.cpp
-    cuda/runtime.cpp
-    cuda/schedule.cpp
-    cuda/workspace.cpp)
+    backends/cuda/cuda_canvas.cpp
+    backends/cuda/cuda_engine.cpp
+    backends/cuda/device_cascade.cpp
+    backends/cuda/devices.cpp
+    backends/cuda/grey_frame.cpp
+    backends/cuda/runtime.cpp
+    backends/cuda/schedule.cpp
+    backends/cuda/workspace.cpp)
   target_link_libraries(haar_core PRIVATE haar_cuda)
 else()
-  target_sources(haar_core PRIVATE no_gpu.cpp)
+  target_sources(haar_core PRIVATE backends/no_cuda.cpp)
 endif()
 
 add_library(haardetect SHARED $<TARGET_OBJECTS:haar_core>)

@@ -8,6 +8,7 @@ endif()
 
 haar_add_program(haarcam
   capture.cpp
+  command.cpp
   feed.cpp
   main.cpp
   overlay.cpp

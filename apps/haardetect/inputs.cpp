@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "apps/common/console.hpp"
-#include "apps/haardetect/image_file.hpp"
+#include "apps/images/image_file.hpp"
 
 namespace haar::apps {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/common/options.hpp"
+#include "apps/haardetect/command.hpp"
 
 namespace haar::apps {
 

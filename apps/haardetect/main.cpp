@@ -5,16 +5,16 @@
 
 #include "apps/common/console.hpp"
 #include "apps/common/finder.hpp"
-#include "apps/common/options.hpp"
 #include "apps/common/records.hpp"
 #include "apps/common/stopwatch.hpp"
-#include "apps/haardetect/image_file.hpp"
+#include "apps/haardetect/command.hpp"
 #include "apps/haardetect/in_order.hpp"
 #include "apps/haardetect/inputs.hpp"
-#include "apps/haardetect/libvips.hpp"
 #include "apps/haardetect/picture_writer.hpp"
 #include "apps/haardetect/pixel_budget.hpp"
 #include "apps/haardetect/progress.hpp"
+#include "apps/images/image_file.hpp"
+#include "apps/images/libvips.hpp"
 
 namespace haar::apps {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "apps/common/drawing.hpp"
 #include "apps/common/whole_file.hpp"
-#include "apps/haardetect/image_file.hpp"
-#include "apps/haardetect/save.hpp"
+#include "apps/images/image_file.hpp"
+#include "apps/images/save.hpp"
 
 namespace haar::apps {
 namespace {

@@ -9,8 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "apps/haardetect/command.hpp"
 #include "apps/haardetect/inputs.hpp"
-#include "apps/haardetect/photo.hpp"
+#include "apps/images/photo.hpp"
 
 namespace haar::apps {
 

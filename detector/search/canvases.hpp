@@ -4,9 +4,9 @@
 #include <memory>
 #include <mutex>
 
-#include "detector/canvas.hpp"
-#include "detector/fork.hpp"
-#include "detector/gpu.hpp"
+#include "detector/backends/canvas.hpp"
+#include "detector/backends/gpu.hpp"
+#include "detector/platform/fork.hpp"
 
 namespace haar::search {
 

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "detector/batch.hpp"
+#include "detector/pipeline/batch.hpp"
 #include "detector/search/view.hpp"
 
 namespace haar::search {

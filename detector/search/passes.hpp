@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "detector/canvas.hpp"
-#include "detector/scanner.hpp"
+#include "detector/backends/canvas.hpp"
+#include "detector/backends/scanner.hpp"
 
 namespace haar::search {
 

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "cascade/builtin.hpp"
-#include "detector/batch.hpp"
-#include "detector/cpu/cpu_canvas.hpp"
-#include "detector/request.hpp"
+#include "detector/backends/cpu/cpu_canvas.hpp"
+#include "detector/pipeline/batch.hpp"
+#include "detector/pipeline/request.hpp"
 #include "detector/search/canvases.hpp"
 #include "detector/search/merge.hpp"
 #include "detector/search/passes.hpp"

@@ -5,8 +5,8 @@
 #include <limits>
 #include <tuple>
 
-#include "detector/components.hpp"
-#include "detector/group.hpp"
+#include "detector/group/components.hpp"
+#include "detector/group/group.hpp"
 
 namespace haar::search {
 namespace {

@@ -1,2 +1,19 @@
-add_library(haar_cuda STATIC bank_order.cpp packed_cascade.cpp tile_layout.cpp draw_view.cu grey.cu publish.cu scan.cu)
-target_link_libraries(haar_cuda PUBLIC haar_cascade CUDA::cudart_static)
+add_library(haar_quick STATIC plan/quick.cpp)
+target_link_libraries(haar_quick PUBLIC haar_loader)
+
+add_executable(embed_stages plan/embed_stages.cpp)
+target_link_libraries(embed_stages PRIVATE haar_quick)
+
+set(stock ${HAARDETECT_STOCK_CASCADES}/haarcascades/haarcascade)
+add_custom_command(OUTPUT compiled_cascades.hpp
+  COMMAND embed_stages compiled_cascades.hpp
+    FrontalfaceDefault ${stock}_frontalface_default.xml
+    FrontalfaceAlt ${stock}_frontalface_alt.xml
+    FrontalfaceAlt2 ${stock}_frontalface_alt2.xml
+  DEPENDS embed_stages ${stock}_frontalface_default.xml ${stock}_frontalface_alt.xml ${stock}_frontalface_alt2.xml
+  VERBATIM)
+
+add_library(haar_cuda STATIC compiled_cascades.hpp
+  plan/bank_order.cpp plan/packed_cascade.cpp plan/tile_layout.cpp draw_view.cu grey.cu publish.cu scan.cu)
+target_include_directories(haar_cuda SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+target_link_libraries(haar_cuda PUBLIC haar_cascade haar_quick CUDA::cudart_static)

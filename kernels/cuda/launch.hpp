@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include "cascade/tables.hpp"
-#include "kernels/cuda/packed_cascade.hpp"
+#include "kernels/cuda/plan/packed_cascade.hpp"
+#include "kernels/cuda/plan/tile_layout.hpp"
 #include "kernels/cuda/texture.hpp"
-#include "kernels/cuda/tile_layout.hpp"
 #include "kernels/views.hpp"
 
 namespace haar::kernels::cuda {

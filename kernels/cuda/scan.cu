@@ -1,10 +1,10 @@
 #include <tuple>
 
-#include "kernels/cuda/compiled_stages.cuh"
 #include "kernels/cuda/enqueue.cuh"
 #include "kernels/cuda/integral.cuh"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/scan.cuh"
+#include "kernels/cuda/stages/compiled_stages.cuh"
 
 namespace haar::kernels::cuda {
 namespace {

@@ -1,9 +1,9 @@
 // Runs a whole cascade on a tile whose integrals are built.
 #pragma once
 
-#include "kernels/cuda/dense_scan.cuh"
-#include "kernels/cuda/finish.cuh"
-#include "kernels/cuda/sparse_scan.cuh"
+#include "kernels/cuda/stages/dense_scan.cuh"
+#include "kernels/cuda/stages/finish.cuh"
+#include "kernels/cuda/stages/sparse_scan.cuh"
 
 namespace haar::kernels::cuda {
 

@@ -20,7 +20,7 @@
 #include <iterator>
 #include <new>
 
-#include "kernels/simd/plan.hpp"
+#include "kernels/simd/plan/plan.hpp"
 
 // For a lambda on vectors in an inner loop.
 #undef HAAR_LAMBDA

@@ -12,7 +12,7 @@
 #define HWY_TARGET_INCLUDE "kernels/simd/scan.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/simd/survivors-inl.hpp"
+#include "kernels/simd/stages/survivors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {

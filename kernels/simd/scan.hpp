@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/simd/plan.hpp"
+#include "kernels/simd/plan/plan.hpp"
 #include "kernels/views.hpp"
 
 namespace haar::kernels::simd {

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <limits>
 
-#include "detector/cuda/runtime.hpp"
+#include "detector/backends/cuda/runtime.hpp"
 #include "tests/cuda/gpu_test.hpp"
 #include "tests/support/detections.hpp"
 #include "tests/support/images.hpp"

@@ -5,9 +5,9 @@
 #include <random>
 
 #include "cascade/builtin.hpp"
-#include "detector/cuda/schedule.hpp"
-#include "detector/pyramid.hpp"
-#include "kernels/cuda/packed_cascade.hpp"
+#include "detector/backends/cuda/schedule.hpp"
+#include "detector/pipeline/pyramid.hpp"
+#include "kernels/cuda/plan/packed_cascade.hpp"
 #include "kernels/cuda/quick_norm.hpp"
 
 namespace haar::kernels::cuda {

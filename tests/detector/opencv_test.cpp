@@ -7,7 +7,7 @@
 #include <opencv2/objdetect.hpp>
 #include <tuple>
 
-#include "detector/group.hpp"
+#include "detector/group/group.hpp"
 #include "tests/detector/oracle.hpp"
 #include "tests/support/detections.hpp"
 #include "tests/support/files.hpp"

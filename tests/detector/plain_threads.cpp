@@ -1,10 +1,10 @@
-// Stands in for detector/threads.cpp under ThreadSanitizer, which cannot see how the system's oneTBB
+// Stands in for detector/platform/threads.cpp under ThreadSanitizer, which cannot see how the system's oneTBB
 // synchronises and would report every task.
 #include <atomic>
 #include <future>
 #include <vector>
 
-#include "detector/threads.hpp"
+#include "detector/platform/threads.hpp"
 
 namespace haar {
 

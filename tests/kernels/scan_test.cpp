@@ -8,7 +8,7 @@
 #include "cascade/builtin.hpp"
 #include "cascade/flatten.hpp"
 #include "cascade/load.hpp"
-#include "detector/pyramid.hpp"
+#include "detector/pipeline/pyramid.hpp"
 #include "kernels/scalar/reference.hpp"
 #include "tests/kernels/each_target.hpp"
 #include "tests/support/images.hpp"

@@ -4,9 +4,9 @@
 
 #include <utility>
 
-#include "detector/cpu/cpu_engine.hpp"
-#include "detector/gpu.hpp"
-#include "detector/request.hpp"
+#include "detector/backends/cpu/cpu_engine.hpp"
+#include "detector/backends/gpu.hpp"
+#include "detector/pipeline/request.hpp"
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/scalar/reference.hpp"
 #include "tests/support/images.hpp"

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "cascade/tables.hpp"
-#include "detector/engine.hpp"
-#include "detector/threads.hpp"
+#include "detector/backends/engine.hpp"
+#include "detector/platform/threads.hpp"
 
 namespace haar::test {
 

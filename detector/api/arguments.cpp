@@ -1,0 +1,207 @@
+#include "detector/api/arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <haardetect/error.hpp>
+#include <string>
+
+namespace haar {
+namespace {
+
+using std::to_string;
+
+// The bytes along one axis: beyond any memory, yet far from overflow.
+constexpr std::ptrdiff_t kMaxExtent = std::ptrdiff_t{1} << 48;
+
+struct Axis {
+  const char* stride_name;
+  std::ptrdiff_t stride;
+  int length;
+
+  [[nodiscard]] std::ptrdiff_t extent() const { return std::abs(stride) * length; }
+};
+
+int channel_count(Channels channels) {
+  switch (channels) {
+    case Channels::grey:
+      return 1;
+    case Channels::grey_alpha:
+      return 2;
+    case Channels::bgr:
+    case Channels::rgb:
+      return 3;
+    case Channels::bgra:
+    case Channels::rgba:
+      return 4;
+  }
+  throw ArgumentError("image channels is not a known layout");
+}
+
+std::pair<kernels::SampleType, std::ptrdiff_t> type_and_bytes(Sample sample) {
+  switch (sample) {
+    case Sample::u8:
+      return {kernels::SampleType::u8, 1};
+    case Sample::u16:
+      return {kernels::SampleType::u16, 2};
+    case Sample::f32:
+      return {kernels::SampleType::f32, 4};
+    case Sample::f64:
+      return {kernels::SampleType::f64, 8};
+  }
+  throw ArgumentError("image sample is not a known type");
+}
+
+std::string size_text(int width, int height) { return to_string(width) + "x" + to_string(height); }
+
+Axis checked_axis(const char* stride_name, std::ptrdiff_t stride, int length) {
+  const std::ptrdiff_t limit = kMaxExtent / std::max(length, 1);
+  if (stride < -limit || stride > limit) {
+    throw ArgumentError(std::string("image ") + stride_name + " is " + to_string(stride) +
+                        " bytes: too large");
+  }
+  return {stride_name, stride, length};
+}
+
+// Channels, columns and rows, with the strides of a packed image in place of unset ones.
+std::array<Axis, 3> axes_of(const ImageView& image) {
+  const int count = channel_count(image.channels);
+  const std::ptrdiff_t sample_bytes = type_and_bytes(image.sample).second;
+  const std::ptrdiff_t channel_stride = image.channel_stride.value_or(sample_bytes);
+  // A channel stride of 0 is a grey image broadcast to several channels.
+  const Axis channels = checked_axis("channel_stride", channel_stride, channel_stride == 0 ? 1 : count);
+  const Axis columns =
+      checked_axis("pixel_stride", image.pixel_stride.value_or(count * sample_bytes), image.width);
+  return {channels, columns,
+          checked_axis("row_stride", image.row_stride.value_or(columns.extent()), image.height)};
+}
+
+// Samples must not overlap: each stride has to clear all that the smaller strides span.
+template <std::size_t kCount>
+void check_strides(std::array<Axis, kCount> axes, Sample sample) {
+  std::ranges::sort(axes, {}, [](const Axis& axis) { return std::abs(axis.stride); });
+  std::ptrdiff_t span = type_and_bytes(sample).second;
+  const char* cleared = "a sample";
+  for (const Axis& axis : axes) {
+    if (axis.length <= 1) continue;
+    if (std::abs(axis.stride) < span) {
+      throw ArgumentError("image strides are too small, so that samples overlap: " +
+                          std::string(axis.stride_name) + " is " + to_string(axis.stride) +
+                          " bytes and must clear the " + to_string(span) + " that " + cleared + " spans");
+    }
+    span += std::abs(axis.stride) * (axis.length - 1);
+    cleared = axis.stride_name;
+  }
+}
+
+void check_size(const ImageView& image) {
+  const auto fail = [&](const std::string& fault) {
+    throw ArgumentError("image width and height are " + size_text(image.width, image.height) + ": " + fault);
+  };
+  if (image.width < 0 || image.height < 0) fail("neither may be negative");
+  if (std::max(image.width, image.height) > kMaxImageSide) {
+    fail("the limit for a side is " + to_string(kMaxImageSide));
+  }
+  if (std::int64_t{image.width} * image.height > kMaxImagePixels) {
+    fail("the limit is " + to_string(kMaxImagePixels) + " pixels");
+  }
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the library never sets one
+  return value == nullptr ? "" : value;
+}
+
+int threads_from_environment() {
+  const std::string_view text = environment("HAARDETECT_THREADS");
+  int threads = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threads);
+  if (!text.empty() && (error != std::errc() || end != text.data() + text.size() || threads < 0)) {
+    throw ArgumentError("HAARDETECT_THREADS is '" + std::string(text) +
+                        "'; use a count, or 0 for every core");
+  }
+  return threads;
+}
+
+Backend backend_from_environment() try {
+  const std::string_view name = environment("HAARDETECT_BACKEND");
+  return name.empty() ? Backend::automatic : parse_backend(name);
+} catch (const ArgumentError& error) {
+  throw ArgumentError(std::string("HAARDETECT_BACKEND: ") + error.what());
+}
+
+}  // namespace
+
+kernels::Pixels checked_pixels(const ImageView& image) {
+  check_size(image);
+  const std::array<Axis, 3> axes = axes_of(image);
+  if (image.width == 0 || image.height == 0) return {};
+  if (image.data == nullptr) throw ArgumentError("image data is null");
+  check_strides(axes, image.sample);
+
+  const auto& [channels, columns, rows] = axes;
+  kernels::Pixels pixels{.data = static_cast<const std::uint8_t*>(image.data),
+                         .width = image.width,
+                         .height = image.height,
+                         .row_stride = rows.stride,
+                         .pixel_stride = columns.stride,
+                         .colour_stride = channels.length < 3 ? 0 : channels.stride,
+                         .type = type_and_bytes(image.sample).first};
+  if (image.channels == Channels::rgb || image.channels == Channels::rgba) {
+    pixels.data += 2 * channels.stride;
+    pixels.colour_stride = -channels.stride;
+  }
+  return pixels;
+}
+
+std::vector<ImageView> checked_slices(const ImageStack& stack) {
+  if (stack.count < 0) {
+    throw ArgumentError("stack count is " + to_string(stack.count) + ": it may not be negative");
+  }
+  const bool has_pixels = stack.count > 0 && checked_pixels(stack.first).data != nullptr;
+  std::ptrdiff_t stride = 0;
+  if (has_pixels) {
+    const auto [channels, columns, rows] = axes_of(stack.first);
+    stride = stack.slice_stride.value_or(std::max({channels.extent(), columns.extent(), rows.extent()}));
+    const Axis depth = checked_axis("slice_stride", stride, stack.count);
+    check_strides(std::array{channels, columns, rows, depth}, stack.first.sample);
+  }
+  std::vector<ImageView> slices(stack.count, stack.first);
+  for (int i = 1; i < stack.count; ++i) {
+    slices[i].data = static_cast<const std::uint8_t*>(slices[i - 1].data) + stride;
+  }
+  return slices;
+}
+
+void check_options(const Options& options) {
+  if (!std::isfinite(options.scale_factor) || options.scale_factor <= 1) {
+    throw ArgumentError("scale_factor must be a number above 1, such as 1.1");
+  }
+  if (options.lenient) return;
+  const auto [least, most] = std::pair(options.min_size, options.max_size);
+  if (options.min_neighbors < 0) throw ArgumentError("min_neighbors may not be negative");
+  if (least.width < 0 || least.height < 0) throw ArgumentError("min_size may not be negative");
+  if (most.width < 0 || most.height < 0) throw ArgumentError("max_size may not be negative");
+  if (most.width > 0 && most.height > 0 && (least.width > most.width || least.height > most.height)) {
+    throw ArgumentError("min_size " + size_text(least.width, least.height) + " is above max_size " +
+                        size_text(most.width, most.height));
+  }
+}
+
+Settings checked_settings(Settings settings) {
+  if (settings.threads < 0) throw ArgumentError("threads may not be negative; 0 means every core");
+  if (settings.device < 0) throw ArgumentError("device may not be negative");
+  if (settings.threads == 0) settings.threads = threads_from_environment();
+  if (!settings.backend) settings.backend = backend_from_environment();
+  return settings;
+}
+
+void throw_invalid_samples() {
+  throw ArgumentError(
+      "image has float samples that are NaN or far outside 0..1; if they are on a 0..255 scale, divide "
+      "them by 255 or convert them to 8 bits");
+}
+
+}  // namespace haar

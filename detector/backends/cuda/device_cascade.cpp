@@ -1,0 +1,92 @@
+#include "detector/backends/cuda/device_cascade.hpp"
+
+#include <algorithm>
+
+#include "kernels/window_arithmetic.hpp"
+
+namespace haar::gpu {
+namespace {
+
+namespace cuda = kernels::cuda;
+
+int attribute(cudaDeviceAttr name, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, name, device), "reading the GPU's limits");
+  return value;
+}
+
+cuda::SharedMemoryLimits shared_memory_of(int device) {
+  return {.per_processor = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device),
+          .per_block = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+          .reserved_per_block = attribute(cudaDevAttrReservedSharedMemoryPerBlock, device)};
+}
+
+cuda::SharedMemoryLimits lowered(const cuda::SharedMemoryLimits& limits, std::size_t most) {
+  if (most >= static_cast<std::size_t>(limits.per_processor)) return limits;
+  const int bytes = static_cast<int>(most);
+  return {.per_processor = bytes, .per_block = std::min(bytes, limits.per_block), .reserved_per_block = 0};
+}
+
+}  // namespace
+
+DeviceCascade::BoundTable::BoundTable(std::span<const std::byte> bytes, const cudaChannelFormatDesc& texel,
+                                      int device, cudaStream_t stream)
+    : device_(device), memory_(allocate_device_memory(bytes.size())) {
+  check(cudaMemcpyAsync(memory_.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
+        "uploading the cascade");
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {memory_.get(), texel, bytes.size()};
+  const cudaTextureDesc plain_reads{};
+  check(cudaCreateTextureObject(&object_, &resource, &plain_reads, nullptr),
+        "binding the cascade to a texture");
+}
+
+DeviceCascade::BoundTable::~BoundTable() {
+  const CurrentDevice current(device_, std::nothrow);  // The handle means another texture on another device.
+  static_cast<void>(cudaDestroyTextureObject(object_));
+}
+
+DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit) {
+  const cuda::TileNeeds needs = cuda::needs_of(cascade);
+  const cuda::SharedMemoryLimits limits = shared_memory_of(device);
+  workload_ = {.plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit)),
+               .window_height = cascade.window_height,
+               .most_work = cuda::most_work_a_window(cascade),
+               .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
+  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, workload_.plan);
+  const model::Rect inner = kernels::contrast_rect(cascade.window_width, cascade.window_height);
+
+  textures_.kind = cascade.kind;
+  textures_.method = packed.method;
+  textures_.compiled_cascade = packed.compiled_cascade;
+  textures_.needs = needs;
+  textures_.stage_count = static_cast<int>(cascade.stages.size());
+  textures_.slot_count = packed.slot_count;
+  textures_.least_spread = kernels::least_spread(inner.width * inner.height);
+
+  const Stream stream = make_stream();
+  const auto bind = [&]<class Row>(cuda::Texture<Row>& texture, const auto& rows) {
+    if (rows.empty()) return;
+    const cudaChannelFormatDesc texel = cudaCreateChannelDesc<typename cuda::Texture<Row>::Texel>();
+    texture.object =
+        tables_.emplace_back(std::as_bytes(std::span<const Row>(rows)), texel, device, stream.get()).object();
+  };
+  bind(textures_.stages, cascade.stages);
+  bind(textures_.roots, cascade.roots);
+  bind(textures_.nodes, cascade.nodes);
+  bind(textures_.leaves, cascade.leaves);
+  bind(textures_.rects, cascade.rects);
+  bind(textures_.weights, cascade.weights);
+  bind(textures_.subsets, cascade.subsets);
+  bind(textures_.packed_stages, packed.stages);
+  bind(textures_.haar_nodes, packed.haar_nodes);
+  bind(textures_.paths, packed.paths);
+  bind(textures_.lbp_stumps, packed.lbp_stumps);
+  check(cudaStreamSynchronize(stream.get()), "uploading the cascade");
+
+  // Cascades share kernels, so each asks for the device's whole limit, and none lowers another's.
+  check(cuda::prepare_scan(textures_, workload_.plan, limits.per_block), "loading the kernels");
+}
+
+}  // namespace haar::gpu

@@ -1,0 +1,138 @@
+#include "detector/backends/cuda/workspace.hpp"
+
+#include <algorithm>
+
+#include "detector/api/arguments.hpp"
+
+namespace haar::gpu {
+namespace {
+
+namespace cuda = kernels::cuda;
+
+constexpr std::size_t kLeastCandidateCapacity = 16'384;
+
+void record(const Event& event, cudaStream_t stream) {
+  check(cudaEventRecord(event.get(), stream), "ordering the work");
+}
+void wait_for(const Event& event, cudaStream_t stream) {
+  check(cudaStreamWaitEvent(stream, event.get(), 0), "ordering the work");
+}
+
+}  // namespace
+
+Workspace::Workspace(const DeviceCascade& cascade) : cascade_(&cascade) {
+  make_room_for(0);
+  host_counters_.reserve(1);
+  check(cudaMemsetAsync(counters_.reserve(1), 0, sizeof(cuda::FrameCounters), own_stream()),
+        "clearing the counters");
+  check(cudaStreamSynchronize(own_stream()), "clearing the counters");
+}
+
+Workspace::~Workspace() {
+  static_cast<void>(cudaEventSynchronize(done_.get()));
+  // A start that failed midway recorded no event.
+  for (const Band& band : bands_) static_cast<void>(cudaStreamSynchronize(band.stream.get()));
+}
+
+void Workspace::start(const Frame& frame, const Threads& threads, bool may_overlap) {
+  // Bands run side by side, so they cannot share planes in device memory.
+  if (frame.memory == Memory::host &&
+      frame.pixels.width * frame.pixels.height >= cuda::kLeastPixelsForBands &&
+      cascade_->workload().plan.planes_in_shared_memory) {
+    start_in_bands(frame, threads);
+    return;
+  }
+  cudaStream_t stream = own_stream();
+  if (frame.memory == Memory::device && may_overlap) {
+    record(callers_work_, static_cast<cudaStream_t>(frame.stream));
+    wait_for(callers_work_, stream);
+  } else if (frame.memory == Memory::device) {
+    stream = static_cast<cudaStream_t>(frame.stream);
+  }
+  image_ = grey_frame_.load(frame, threads, counters_.data(), stream);
+  plan(frame.levels, std::array{image_.height});
+  enqueue_scan(0, stream);
+  enqueue_publish(stream);
+}
+
+void Workspace::start_in_bands(const Frame& frame, const Threads& threads) {
+  image_ = grey_frame_.reserve(frame.pixels);
+  std::array<int, cuda::kBandEnds.size()> ends{};
+  std::ranges::transform(cuda::kBandEnds, ends.begin(),
+                         [&](double share) { return static_cast<int>(share * image_.height); });
+  plan(frame.levels, ends);
+  for (int i = 0; i < std::ssize(bands_); ++i) {
+    const Band& band = bands_[i];
+    cudaStream_t stream = band.stream.get();
+    if (i > 0) wait_for(bands_[i - 1].uploaded, stream);
+    grey_frame_.upload(frame.pixels, i == 0 ? 0 : ends[i - 1], ends[i], threads, stream);
+    record(band.uploaded, stream);
+    enqueue_scan(i, stream);
+    if (i > 0) wait_for(bands_[i - 1].scanned, stream);
+    record(band.scanned, stream);
+  }
+  enqueue_publish(own_stream());
+}
+
+bool Workspace::ready() const { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
+
+std::vector<kernels::Hit> Workspace::finish() {
+  cuda::FrameCounters counters = wait();
+  if (counters.has_invalid_samples) throw_invalid_samples();
+  while (counters.candidates > candidates_.capacity()) {
+    make_room_for(counters.candidates);
+    for (int band = 0; band < std::ssize(bands_); ++band) enqueue_scan(band, own_stream());
+    enqueue_publish(own_stream());
+    counters = wait();
+  }
+  std::vector<kernels::Hit> hits(host_hits_.data(), host_hits_.data() + counters.hits);
+  make_room_for(counters.candidates);  // Lets go of what an earlier flood of hits took.
+  return hits;
+}
+
+void Workspace::make_room_for(std::size_t candidates) {
+  candidates_.reserve(std::max(candidates, kLeastCandidateCapacity));
+  host_hits_.reserve(candidates_.capacity());
+}
+
+void Workspace::plan(std::span<const kernels::Level> levels, std::span<const int> band_ends) {
+  const Workload& workload = cascade_->workload();
+  schedule_ = make_schedule({image_.width, image_.height}, levels, workload, band_ends);
+  row_ends_.reserve(schedule_.tile_count * cuda::kMostTileRows);
+  if (workload.plan.planes_in_shared_memory) return;
+  planes_.reserve(static_cast<std::size_t>(workload.plan.plane_words()) * schedule_.most_tiles);
+}
+
+cuda::ScanOutput Workspace::output() const {
+  return {counters_.data(), candidates_.data(), candidates_.capacity(), row_ends_.data()};
+}
+
+void Workspace::enqueue_scan(int band, cudaStream_t stream) const {
+  for (const TileRange& range : schedule_.launches) {
+    if (range.band != band) continue;
+    cuda::ScanLaunch launch{.cascade = cascade_->textures(),
+                            .plan = cascade_->workload().plan,
+                            .image = image_,
+                            .output = output(),
+                            .planes = planes_.data(),
+                            .first_tile = range.first_tile,
+                            .tile_count = range.tile_count,
+                            .level_count = range.level_count,
+                            .levels = {}};
+    std::copy_n(schedule_.levels.begin() + range.first_level, range.level_count, launch.levels.begin());
+    check(cuda::launch_scan(launch, stream), "starting the scan");
+  }
+}
+
+void Workspace::enqueue_publish(cudaStream_t stream) const {
+  check(cuda::launch_publish(output(), {host_counters_.data(), host_hits_.data()}, stream),
+        "collecting the hits");
+  record(done_, stream);
+}
+
+cuda::FrameCounters Workspace::wait() const {
+  check(cudaEventSynchronize(done_.get()), "scanning");
+  return *host_counters_.data();
+}
+
+}  // namespace haar::gpu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "detector/backends/cuda/device_cascade.hpp"
+#include "detector/backends/cuda/grey_frame.hpp"
+#include "detector/backends/cuda/runtime.hpp"
+#include "detector/backends/cuda/schedule.hpp"
+
+namespace haar::gpu {
+
+// The streams and memory for one frame in flight. Once they have grown to fit, a frame allocates nothing
+// on the device. Its device must be current, and after an error it must be destroyed.
+class Workspace {
+ public:
+  explicit Workspace(const DeviceCascade& cascade);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  // Waits for any work in flight, which may be reading the caller's frame.
+  ~Workspace();
+
+  // A device frame waits for what its stream holds so far. It runs on that stream, unless it may overlap
+  // with later work there.
+  void start(const Frame& frame, const Threads& threads, bool may_overlap);
+  [[nodiscard]] bool ready() const;
+  [[nodiscard]] std::vector<kernels::Hit> finish();
+
+ private:
+  struct Band {
+    Stream stream = make_stream();
+    Event uploaded = make_event();
+    Event scanned = make_event();
+  };
+
+  void start_in_bands(const Frame& frame, const Threads& threads);
+  void make_room_for(std::size_t candidates);
+  void plan(std::span<const kernels::Level> levels, std::span<const int> band_ends);
+  [[nodiscard]] kernels::cuda::ScanOutput output() const;
+  void enqueue_scan(int band, cudaStream_t stream) const;
+  void enqueue_publish(cudaStream_t stream) const;
+  [[nodiscard]] kernels::cuda::FrameCounters wait() const;
+  [[nodiscard]] cudaStream_t own_stream() const { return bands_.back().stream.get(); }
+
+  const DeviceCascade* cascade_;
+  std::array<Band, kernels::cuda::kBandEnds.size()> bands_;
+  Event callers_work_ = make_event();
+  Event done_ = make_event();
+
+  GreyFrame grey_frame_;
+  kernels::GreyPlane image_;
+  Schedule schedule_;
+
+  DeviceBuffer<kernels::cuda::FrameCounters> counters_;
+  DeviceBuffer<kernels::cuda::Candidate> candidates_;
+  DeviceBuffer<kernels::cuda::RowEnd> row_ends_;
+  DeviceBuffer<std::uint32_t> planes_;
+  HostBuffer<kernels::cuda::FrameCounters> host_counters_;
+  HostBuffer<kernels::Hit> host_hits_;
+};
+
+}  // namespace haar::gpu

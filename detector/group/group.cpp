@@ -1,0 +1,102 @@
+#include "detector/group/group.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <tuple>
+
+#include "detector/group/components.hpp"
+#include "kernels/rounding.hpp"
+
+namespace haar {
+namespace {
+
+class Mean {
+ public:
+  void add(const Detection& hit) {
+    x_ += hit.box.x;
+    y_ += hit.box.y;
+    width_ += hit.box.width;
+    height_ += hit.box.height;
+    score_ = std::max(score_, hit.score);
+    ++count_;
+  }
+
+  [[nodiscard]] Detection detection() const {
+    const float share = 1 / static_cast<float>(count_);
+    const auto mean = [&](std::int64_t sum) { return round_to_int(static_cast<float>(sum) * share); };
+    return {{mean(x_), mean(y_), mean(width_), mean(height_)}, count_, score_};
+  }
+
+ private:
+  std::int64_t x_ = 0;
+  std::int64_t y_ = 0;
+  std::int64_t width_ = 0;
+  std::int64_t height_ = 0;
+  double score_ = std::numeric_limits<double>::lowest();
+  int count_ = 0;
+};
+
+Box grown_by_a_fifth(const Box& box) {
+  const int dx = round_to_int(0.2 * box.width);
+  const int dy = round_to_int(0.2 * box.height);
+  return {box.x - dx, box.y - dy, box.width + 2 * dx, box.height + 2 * dy};
+}
+
+bool contains(const Box& outer, const Box& inner) {
+  return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width &&
+         inner.y + inner.height <= outer.y + outer.height;
+}
+
+// Marks the groups that lie within a stronger one.
+std::vector<bool> find_nested(const std::vector<Detection>& groups) {
+  // Top left corners by strip of rows and then by column, so that a group looks only at those it covers.
+  constexpr int kStripShift = 7;
+  std::vector<std::tuple<int, int, std::size_t>> corners;
+  corners.reserve(groups.size());
+  for (const Detection& group : groups)
+    corners.emplace_back(group.box.y >> kStripShift, group.box.x, corners.size());
+  std::ranges::sort(corners);
+
+  std::vector<bool> is_nested(groups.size());
+  for (const Detection& outer : groups) {
+    const Box reach = grown_by_a_fifth(outer.box);
+    for (int strip = reach.y >> kStripShift; strip <= (reach.y + reach.height) >> kStripShift; ++strip) {
+      const std::tuple first(strip, reach.x, std::size_t{0});
+      const std::tuple end(strip, reach.x + reach.width, std::size_t{0});
+      for (auto at = std::ranges::lower_bound(corners, first); at != corners.end() && *at < end; ++at) {
+        const std::size_t index = std::get<2>(*at);
+        const Detection& inner = groups[index];
+        const bool is_weaker = inner.neighbors < 3 || outer.neighbors > inner.neighbors;
+        if (&inner != &outer && is_weaker && contains(reach, inner.box)) is_nested[index] = true;
+      }
+    }
+  }
+  return is_nested;
+}
+
+}  // namespace
+
+std::vector<Detection> mean_of_each_label(std::span<const Detection> hits, std::span<const int> labels) {
+  std::vector<Mean> means;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    if (labels[i] == std::ssize(means)) means.emplace_back();
+    means[labels[i]].add(hits[i]);
+  }
+  std::vector<Detection> groups(means.size());
+  std::ranges::transform(means, groups.begin(), &Mean::detection);
+  return groups;
+}
+
+std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors) {
+  std::vector<Detection> groups = mean_of_each_label(hits, label_components(hits));
+  std::erase_if(groups, [&](const Detection& group) { return group.neighbors <= min_neighbors; });
+  const std::vector<bool> is_nested = find_nested(groups);
+  std::vector<Detection> kept;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (!is_nested[i]) kept.push_back(groups[i]);
+  }
+  return kept;
+}
+
+}  // namespace haar

@@ -1,0 +1,85 @@
+#include "kernels/cuda/plan/bank_order.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace haar::kernels::cuda {
+namespace {
+
+constexpr Term kWeightMask = (1U << kTermWeightBits) - 1;
+constexpr int kPasses = 4;
+
+bool is_padding(Term term) { return (term & kWeightMask) == 0; }
+std::size_t word_of(Term term) { return (term >> kTermWeightBits) / sizeof(std::uint32_t); }
+
+// Which words each of a batch's loads reads. Lanes that read the same word share one access.
+class Loads {
+ public:
+  void add(const PackedHaarNode& node, int change) {
+    for (int load = 0; load < model::kMaxCorners; ++load) {
+      if (is_padding(node.terms[load])) continue;
+      const std::size_t word = word_of(node.terms[load]);
+      std::uint8_t& readers = readers_[word][load];
+      if (readers == 0 || readers + change == 0) words_in_bank_[load][word % kLanes] += change;
+      readers += change;
+    }
+  }
+
+  // A load is as slow as its busiest bank, so clashes cost least when they gather in the same few loads.
+  [[nodiscard]] int cost_of_adding(int load, Term term) const {
+    constexpr std::array<int, model::kMaxCorners> kClashCost{3, 4, 8, 16, 24, 32, 32, 32, 32};
+    if (is_padding(term)) return 0;
+    if (readers_[word_of(term)][load] > 0) return -2;
+    const int others = words_in_bank_[load][word_of(term) % kLanes];
+    return others * others * kClashCost[load];
+  }
+
+ private:
+  static constexpr std::size_t kWords = (std::size_t{1} << (32 - kTermWeightBits)) / sizeof(std::uint32_t);
+
+  std::vector<std::array<std::uint8_t, model::kMaxCorners>> readers_{kWords};
+  std::array<std::array<int, kLanes>, model::kMaxCorners> words_in_bank_{};
+};
+
+void improve_order(PackedHaarNode& node, const Loads& others) {
+  auto& terms = node.terms;
+  for (int a = 0; a < model::kMaxCorners; ++a) {
+    for (int b = a + 1; b < model::kMaxCorners; ++b) {
+      const int as_is = others.cost_of_adding(a, terms[a]) + others.cost_of_adding(b, terms[b]);
+      const int swapped = others.cost_of_adding(a, terms[b]) + others.cost_of_adding(b, terms[a]);
+      if (swapped <= as_is) std::swap(terms[a], terms[b]);
+    }
+  }
+}
+
+void point_padding_at_used_words(std::span<PackedHaarNode> batch) {
+  for (int load = 0; load < model::kMaxCorners; ++load) {
+    const auto user =
+        std::ranges::find_if_not(batch, [&](const auto& node) { return is_padding(node.terms[load]); });
+    if (user == batch.end()) continue;
+    for (PackedHaarNode& node : batch) {
+      if (is_padding(node.terms[load])) node.terms[load] = user->terms[load] & ~kWeightMask;
+    }
+  }
+}
+
+}  // namespace
+
+void order_terms_by_bank(std::span<PackedHaarNode> batches) {
+  Loads loads;
+  for (std::size_t first = 0; first < batches.size(); first += kLanes) {
+    const std::span<PackedHaarNode> batch = batches.subspan(first, kLanes);
+    for (int pass = 0; pass < kPasses; ++pass) {
+      for (PackedHaarNode& node : batch) {
+        if (pass > 0) loads.add(node, -1);
+        improve_order(node, loads);
+        loads.add(node, 1);
+      }
+    }
+    for (const PackedHaarNode& node : batch) loads.add(node, -1);
+    point_padding_at_used_words(batch);
+  }
+}
+
+}  // namespace haar::kernels::cuda

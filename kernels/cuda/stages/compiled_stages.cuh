@@ -1,0 +1,141 @@
+// The first stages of a face cascade with every offset, weight and threshold an immediate operand, and
+// corners that several nodes share loaded once. Later stages come from the packed tables.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/cuda/compiled_cascades.hpp"
+#include "kernels/cuda/stages/packed_stages.cuh"
+
+namespace haar::kernels::cuda {
+
+// nvcc keeps a copy of a whole table for each constant expression that reads it, which runs to gigabytes
+// unless the table is cut down in steps.
+template <class Cascade>
+inline constexpr auto kFirstNodes = [] {
+  std::array<model::QuickNode, kCompiledNodes> nodes{};
+  std::copy_n(Cascade::kNodes.begin(), kCompiledNodes, nodes.begin());
+  return nodes;
+}();
+template <class Cascade, int kIndex>
+inline constexpr model::QuickNode kNodeOf = kFirstNodes<Cascade>[kIndex];
+
+template <class Cascade>
+class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
+  using Packed = PackedHaarStages<has_trees(Cascade::kNodes)>;
+
+  static constexpr int kStageCount =
+      static_cast<int>(std::count_if(Cascade::kStages.begin(), Cascade::kStages.end(), [](const auto& stage) {
+        return stage.first_node + stage.node_count <= kCompiledNodes;
+      }));
+
+  static constexpr TileNeeds kNeeds{Cascade::kWindowWidth, Cascade::kWindowHeight, false, true};
+
+  struct Tally {
+    int votes;
+    model::VoteBounds bounds;
+  };
+
+ public:
+  HAAR_DEVICE static void state_constants(Tile& tile) {
+    constexpr TileNeeds kKnown = kNeeds;
+    const TileLayout of_any_height = make_tile_layout(kKnown, tile.step(), kLeastTileRows);
+    tile.needs = kKnown;
+    tile.layout.pitch = of_any_height.pitch;
+    tile.layout.odd_columns_offset = of_any_height.odd_columns_offset;
+  }
+
+  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage, const Window& window,
+                                 bool active) {
+    const Tally result = tally<0>(cascade, stage, window);
+    return votes_pass(cascade, stage, window, active, result.votes, result.bounds);
+  }
+
+  HAAR_DEVICE static int least_busy_lanes(int stage) {
+    return stage < kStageCount ? kLeastBusyLanesCompiled : Packed::least_busy_lanes(stage);
+  }
+
+  template <int kStage = 0>
+  HAAR_DEVICE static int node_count(const CascadeTextures& cascade, int stage) {
+    if constexpr (kStage == kStageCount) {
+      return Packed::node_count(cascade, stage);
+    } else {
+      constexpr int kCount = Cascade::kStages[kStage].node_count;
+      return stage == kStage ? kCount : node_count<kStage + 1>(cascade, stage);
+    }
+  }
+
+ private:
+  template <int kStage>
+  HAAR_DEVICE static Tally tally(const CascadeTextures& cascade, int stage, const Window& window) {
+    if constexpr (kStage == kStageCount) {
+      const PackedStage packed = cascade.packed_stages[stage];
+      return {Packed::votes(cascade, packed, window), packed.bounds};
+    } else {
+      if (stage != kStage) return tally<kStage + 1>(cascade, stage, window);
+      constexpr model::QuickStage kQuick = Cascade::kStages[kStage];
+      constexpr std::make_integer_sequence<int, kQuick.node_count> kEachNode;
+      return {window.layout->step == 1 ? stage_votes<1, kQuick.first_node>(window, kEachNode)
+                                       : stage_votes<2, kQuick.first_node>(window, kEachNode),
+              kQuick.bounds};
+    }
+  }
+
+  template <int kStep, int kFirst, int... kIndex>
+  HAAR_DEVICE static int stage_votes(const Window& window, std::integer_sequence<int, kIndex...> /*nodes*/) {
+    std::array<bool, sizeof...(kIndex)> goes_left;
+    // Starting from the roots' right votes leaves a stump one conditional addition.
+    constexpr int kStart =
+        ((kNodeOf<Cascade, kFirst + kIndex>.parent < 0 ? kNodeOf<Cascade, kFirst + kIndex>.right_vote : 0) +
+         ...);
+    int votes = kStart;
+    ((goes_left[kIndex] = node_goes_left<kStep, kFirst + kIndex>(window),
+      add_vote<kFirst, kFirst + kIndex>(goes_left, votes)),
+     ...);
+    return votes;
+  }
+
+  template <int kStep, int kNode>
+  HAAR_DEVICE static bool node_goes_left(const Window& window) {
+    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    static_assert(!kQuick.tilted, "where the tilted plane lies is known only at run time");
+    constexpr std::make_integer_sequence<int, kQuick.corner_count> kEachCorner;
+    return feature_goes_left(feature<kStep, kNode>(window, kEachCorner), kQuick.threshold, window);
+  }
+
+  template <int kStep, int kNode, int... kCorner>
+  HAAR_DEVICE static std::uint32_t feature(const Window& window,
+                                           std::integer_sequence<int, kCorner...> /*all*/) {
+    return (term<kStep, kNodeOf<Cascade, kNode>.corners[kCorner]>(window) + ...);
+  }
+
+  template <int kStep, model::Corner kCorner>
+  HAAR_DEVICE static std::uint32_t term(const Window& window) {
+    constexpr int kOffset = make_tile_layout(kNeeds, kStep, kLeastTileRows).offset(kCorner.x, kCorner.y);
+    return static_cast<std::uint32_t>(kCorner.weight) * window.at(kOffset);
+  }
+
+  template <int kFirst, int kNode, class Outcomes>
+  HAAR_DEVICE static void add_vote(const Outcomes& goes_left, int& votes) {
+    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    if constexpr (kQuick.parent < 0) {
+      if (goes_left[kNode - kFirst]) votes += kQuick.left_vote - kQuick.right_vote;
+    } else if (is_reached<kFirst, kNode>(goes_left)) {
+      votes += goes_left[kNode - kFirst] ? kQuick.left_vote : kQuick.right_vote;
+    }
+  }
+
+  template <int kFirst, int kNode, class Outcomes>
+  HAAR_DEVICE static bool is_reached(const Outcomes& goes_left) {
+    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    if constexpr (kQuick.parent < 0) {
+      return true;
+    } else {
+      return goes_left[kQuick.parent - kFirst] == kQuick.is_left_child &&
+             is_reached<kFirst, kQuick.parent>(goes_left);
+    }
+  }
+};
+
+}  // namespace haar::kernels::cuda

@@ -1,0 +1,89 @@
+// The early stages, while many windows are left: a lane to a window.
+#pragma once
+
+#include "kernels/cuda/quick_norm.hpp"
+#include "kernels/cuda/stages/queues.cuh"
+#include "kernels/skip_rule.hpp"
+
+namespace haar::kernels::cuda {
+
+// Gives each lane's window its norm and says whether it is worth a look. The norms replace the row's
+// squares from the left, behind the columns that are still to be read.
+HAAR_DEVICE bool measure_contrast(const CascadeTextures& cascade, const Tile& tile, int column, int row,
+                                  bool exists, Window& window) {
+  const model::Rect rect = contrast_rect(tile.needs.window_width, tile.needs.window_height);
+  std::uint32_t* squares = tile.squares(row) + column;
+  const std::uint32_t sum_of_squares =
+      squares[tile.layout.offset(rect.x + rect.width, 0)] - squares[tile.layout.offset(rect.x, 0)];
+  const std::int64_t contrast = spread(rect.width * rect.height, upright_sum(window, rect), sum_of_squares);
+  const bool has_contrast = exists && contrast >= cascade.least_spread;
+  __syncwarp();
+  if (has_contrast) {
+    window.norm = quick_contrast_norm(contrast, [](float value) { return rsqrtf(value); });
+    *squares = __float_as_uint(window.norm);
+  }
+  return has_contrast;
+}
+
+// A warp walks a row from the left, as the skip rule needs. The first window that the stage does not
+// reject depends on the tiles to the left: it goes on, and is judged again if it becomes a hit.
+template <class Stages>
+HAAR_DEVICE void run_first_stage_on_row(const ScanLaunch& launch, const Tile& tile, int row) {
+  const CascadeTextures& cascade = launch.cascade;
+  const Queues survivors(tile, 1);
+  bool skip_next = false;
+  int leading_rejects = 0;
+  for (int first = 0; first < tile.columns; first += kLanes) {
+    const int column = first + lane_index();
+    Window window = tile.window(row * tile.row_pitch() + column, 0);
+    bool active = column < tile.columns;
+    if (tile.needs.contrast) active = measure_contrast(cascade, tile, column, row, active, window);
+    const bool passes = lanes_where(active) != 0 && Stages::passes(cascade, 0, window, active);
+
+    const unsigned rejected = lanes_where(active && !passes);
+    if (leading_rejects == first) leading_rejects += rejected == kAllLanes ? kLanes : lowest_lane(~rejected);
+    const bool skipped = (skipped_windows(rejected, skip_next) >> lane_index() & 1) != 0;
+    if (passes && (!skipped || column == leading_rejects))
+      survivors.push(window.origin, window_id(column, row));
+  }
+  if (lane_index() != 0) return;
+  tile.state->leading_rejects[row] = static_cast<std::uint8_t>(leading_rejects);
+  const RowEnd end = skip_next ? RowEnd::skip : RowEnd::no_skip;
+  launch.output.row_ends[tile.number * kMostTileRows + row] =
+      leading_rejects == tile.columns ? RowEnd::all_rejected : end;
+}
+
+// Runs stages from the first while enough lanes are busy, but never a last one after the first. Returns
+// the stage whose queues hold the survivors, or -1 if there are none.
+template <class Stages>
+HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
+  const CascadeTextures& cascade = launch.cascade;
+  const int warp = warp_index();
+  for (int row = warp; row < tile.rows; row += kWarps) run_first_stage_on_row<Stages>(launch, tile, row);
+
+  for (int stage = 1;; ++stage) {
+    __syncthreads();
+    const Queues waiting(tile, stage);
+    const int length = waiting.length();
+    const int longest = warp_max(length);
+    if (longest == 0) return -1;
+    if (stage >= cascade.stage_count - 1) return stage;
+    if (const int windows = warp_sum(length); windows <= kMostSparseWindows) {
+      const auto nodes = static_cast<unsigned>(Stages::node_count(cascade, stage));
+      if (windows * round_up<unsigned>(nodes, kLanes) < nodes * Stages::least_busy_lanes(stage) * longest)
+        return stage;
+    }
+
+    Queues(tile, stage + 2).clear();
+    const Queues survivors(tile, stage + 1);
+    for (int position = warp; position < longest; position += kWarps) {
+      const bool active = position < length;
+      // An idle lane reads a window of its own bank, where it is in nobody's way.
+      const WindowId id = active ? waiting.at(position) : window_id(lane_index(), 0);
+      const Window window = queued_window(tile, id);
+      if (Stages::passes(cascade, stage, window, active)) survivors.push(window.origin, id);
+    }
+  }
+}
+
+}  // namespace haar::kernels::cuda

@@ -1,0 +1,192 @@
+#include "kernels/simd/plan/features.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "kernels/window_arithmetic.hpp"
+
+namespace haar::kernels::simd {
+namespace {
+
+// Leaves room in 16 bits for the slack of the most strips that a feature can have.
+constexpr double kMaxScaledValue = 30'000;
+// The relative error of a deviation of 10 grey levels or more: 1.96e-4 from rounding it to a whole number,
+// 0.5e-4 from its f32 variance, and far less from the f32 product that OpenCV compares.
+constexpr double kDeviationError = 2.6e-4;
+
+struct Feature {
+  std::span<const model::Rect> rects;
+  std::array<float, model::kRectsPerNode> weights;
+  bool tilted;
+  bool reversed;
+  double threshold;  // Times the filter's deviation, over 2^16, this is the value that splits the sides.
+};
+
+int shared_pixels(const model::Rect& first, const model::Rect& second, bool tilted) {
+  // Along the diagonals, in half steps, a tilted rectangle is upright.
+  const auto turned = [&](const model::Rect& rect) {
+    return tilted ? model::Rect{rect.x + rect.y, rect.y - rect.x, 2 * rect.width, 2 * rect.height} : rect;
+  };
+  const model::Rect a = turned(first);
+  const model::Rect b = turned(second);
+  const int width = std::min(a.x + a.width, b.x + b.width) - std::max(a.x, b.x);
+  const int height = std::min(a.y + a.height, b.y + b.height) - std::max(a.y, b.y);
+  return std::max(width, 0) * std::max(height, 0) / (tilted ? 2 : 1);
+}
+
+// A bound on the feature's magnitude in any image.
+double largest_value(const Feature& feature) {
+  const auto& [rects, weights, tilted, reversed, threshold] = feature;
+  const bool has_third = weights[2] != 0;
+  const bool parts_are_apart = !has_third || shared_pixels(rects[1], rects[2], tilted) == 0;
+  double positive = 0;
+  double negative = 0;
+  double cancelled = 0;
+  for (int i = 0; i < model::kRectsPerNode; ++i) {
+    const double weight = weights.at(i);
+    if (weight == 0) continue;
+    (weight > 0 ? positive : negative) += std::abs(weight) * pixels_in(rects[i], tilted);
+    if (weights[0] < 0 && weight >= -weights[0] && parts_are_apart) {
+      cancelled -= double{weights[0]} * shared_pixels(rects[0], rects[i], tilted);
+    }
+  }
+  return 255 * (std::max(positive, negative) - cancelled);
+}
+
+std::array<Point, 4> signed_corners(const model::Rect& rect, bool tilted, bool negated) {
+  const auto [a, b, c, d] = corners_of(rect, tilted);
+  return negated ? std::array{c, d, a, b} : std::array{a, b, c, d};
+}
+
+// What OpenCV's trainers make: the parts, times a small whole number, less the whole.
+bool has_usual_weights(const Feature& feature) {
+  const auto [whole, part, second_part] = feature.weights;
+  return whole == -1 && part >= 1 && part <= 16 && part == static_cast<float>(static_cast<int>(part)) &&
+         (second_part == 0 || second_part == part);
+}
+
+// Twice a half less the whole is that half less the other, and they share two corners.
+bool plan_halves(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  if (feature.weights[1] != 2) return false;
+  const auto whole = signed_corners(feature.rects[0], feature.tilted, feature.reversed);
+  const auto half = signed_corners(feature.rects[1], feature.tilted, feature.reversed);
+  const int added = whole[0] == half[0] ? 0 : 1;
+  const int taken = whole[2] == half[2] ? 2 : 3;
+  if (whole.at(added) != half.at(added) || whole.at(taken) != half.at(taken)) return false;
+  node.shape = Shape::halves;
+  corners.insert(corners.end(), {whole.at(added), whole.at(taken ^ 1), whole.at(taken), whole.at(added ^ 1),
+                                 half.at(added ^ 1), half.at(taken ^ 1)});
+  return true;
+}
+
+// Twice two opposite quarters less the whole has the nine corners of a grid.
+bool plan_checkers(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  const auto [x, y, width, height] = feature.rects[0];
+  const int a = width / 2;
+  const int b = height / 2;
+  const auto is_quarter = [&](const model::Rect& rect) {
+    return rect.width * 2 == width && rect.height * 2 == height && (rect.x == x || rect.x == x + a) &&
+           (rect.y == y || rect.y == y + b);
+  };
+  const model::Rect& first = feature.rects[1];
+  const model::Rect& second = feature.rects[2];
+  if (feature.tilted || feature.weights[1] != 2 || !is_quarter(first) || !is_quarter(second) ||
+      first.x == second.x || first.y == second.y) {
+    return false;
+  }
+  const bool has_top_left = (first.x == x) == (first.y == y);
+  node.shape = Shape::checkers;
+  node.weight = Constant(has_top_left != feature.reversed ? 1 : -1);
+  corners.insert(corners.end(), {{x, y},
+                                 {x + width, y},
+                                 {x, y + height},
+                                 {x + width, y + height},
+                                 {x + a, y},
+                                 {x, y + b},
+                                 {x + width, y + b},
+                                 {x + a, y + height},
+                                 {x + a, y + b}});
+  return true;
+}
+
+// False if no shape fits.
+bool plan_unscaled(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+  if (!has_usual_weights(feature) || largest_value(feature) > INT16_MAX ||
+      std::abs(feature.threshold) > kMaxScaledValue) {
+    return false;
+  }
+  if (feature.weights[2] != 0) return plan_checkers(feature, node, corners);
+  if (plan_halves(feature, node, corners)) return true;
+  node.shape = Shape::two_rects;
+  node.weight = Constant(static_cast<int>(feature.weights[1]));
+  for (const int i : {0, 1}) {
+    const auto four = signed_corners(feature.rects[i], feature.tilted, feature.reversed != (i == 0));
+    corners.insert(corners.end(), four.begin(), four.end());
+  }
+  return true;
+}
+
+// What to multiply the feature by. At 0 the filter is never sure of the node.
+double choose_scale(const Feature& feature) {
+  double heaviest = 0;
+  for (const float weight : feature.weights) heaviest = std::max<double>(heaviest, std::abs(weight));
+  if (heaviest < 1e-20 || heaviest > 1e20) return 0;  // The f32 feature may underflow or overflow.
+  const double scale =
+      kMaxScaledValue / std::max({0x1p16 * heaviest, largest_value(feature), std::abs(feature.threshold)});
+  // Whole weights then stay whole.
+  return scale > 0x1p-8 ? std::floor(scale * 0x1p16) / 0x1p16 : scale;
+}
+
+// The kernel adds floor((strip - 2^15) * strip's scale / 2^16) for each strip.
+void plan_scaled(const Feature& feature, double scale, FilterNode& node, std::vector<Point>& corners,
+                 std::vector<Constant>& strip_scales) {
+  node.shape = Shape::scaled;
+  node.first_scale = static_cast<int>(strip_scales.size());
+  double start = 0;
+  double error = 0;
+  for (int i = 0; i < model::kRectsPerNode; ++i) {
+    if (feature.weights.at(i) == 0) continue;
+    const double wanted = (feature.reversed ? -0x1p16 : 0x1p16) * scale * feature.weights.at(i);
+    const double rounded = std::rint(wanted);
+    for_each_strip(feature.rects[i], feature.tilted, [&](const model::Rect& strip) {
+      const auto four = corners_of(strip, feature.tilted);
+      corners.insert(corners.end(), four.begin(), four.end());
+      strip_scales.emplace_back(static_cast<int>(rounded));
+      start += wanted / 2;
+      error += std::abs(wanted - rounded) / 2 + 0.01;  // The latter for the roundings of the f32 feature.
+      ++node.strips;
+    });
+  }
+  const double lowest = std::floor(start - error);
+  node.weight = Constant(static_cast<int>(lowest));
+  node.slack = Constant(static_cast<int>(std::ceil(start + error - lowest)) + node.strips);
+}
+
+Constant raised_threshold(double threshold) {
+  return Constant(static_cast<int>(std::ceil(threshold + std::abs(threshold) * kDeviationError)));
+}
+
+}  // namespace
+
+void plan_feature(const model::Tables& cascade, int index, bool reversed, FilterNode& node,
+                  std::vector<Point>& corners, std::vector<Constant>& strip_scales) {
+  const model::Node& source = cascade.nodes[index];
+  const int area = pixels_in(contrast_rect(cascade.window_width, cascade.window_height), false);
+  const Feature feature{
+      .rects = cascade.rects.subspan(std::size_t{model::kRectsPerNode} * index, model::kRectsPerNode),
+      .weights = cascade.weights[index].of_rect,
+      .tilted = source.tilted != 0,
+      .reversed = reversed,
+      .threshold = (reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
+
+  double scale = 1;
+  if (!plan_unscaled(feature, node, corners)) {
+    scale = choose_scale(feature);
+    plan_scaled(feature, scale, node, corners, strip_scales);
+  }
+  node.right_above = raised_threshold(feature.threshold * scale);
+  node.left_below = raised_threshold(-feature.threshold * scale);
+}
+
+}  // namespace haar::kernels::simd

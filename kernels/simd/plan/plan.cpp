@@ -1,0 +1,185 @@
+#include "kernels/simd/plan/plan.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/simd/plan/features.hpp"
+#include "kernels/simd/plan/losses.hpp"
+
+namespace haar::kernels::simd {
+namespace {
+
+// Few windows but hits get further, so a longer filter would only take longer to prepare.
+constexpr int kMaxFilterNodes = 3000;
+// A feature of a large window can have thousands of corners. Past this many in all, nodes stay blank.
+constexpr std::size_t kMaxFilterCorners = 1'000'000;
+
+// Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
+// result.
+constexpr double kPackedLoadCost = 0.8;
+constexpr double kRunCost = 35;
+constexpr double kQueueCost = 150;
+constexpr double kRejectedShare = 0.5;
+
+Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
+  const bool is_packed = kind == Layout::packed;
+  const int length = is_packed ? round_up(cascade.window_width + 1, run_length(lanes)) * lanes
+                               : row_length(cascade.window_width);
+  // An odd number of cache lines spreads the rows over the cache's sets.
+  Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
+  for (int x = 0; x <= cascade.window_width; ++x) {
+    layout.columns.push_back(kind == Layout::split ? x / 2 + x % 2 * length / 2
+                                                   : x * (is_packed ? lanes : 1));
+  }
+  return layout;
+}
+
+class Planner {
+ public:
+  Planner(const model::Tables& cascade, int lanes)
+      : cascade_(&cascade),
+        lanes_(lanes),
+        runs_in_row_(cascade.window_width / run_length(lanes) + 1),
+        runs_in_integral_(runs_in_row_ * (cascade.window_height + 1)) {
+    plan_.cascade = &cascade;
+    for (const Layout::Kind kind : {Layout::plain, Layout::split, Layout::packed}) {
+      plan_.layouts.at(kind) = make_layout(cascade, kind, lanes);
+    }
+    list_runs();
+
+    int stages = 1;
+    while (stages < std::ssize(cascade.stages) && end_node(cascade, stages) <= kMaxFilterNodes) ++stages;
+    const std::size_t nodes = end_node(cascade, stages - 1);
+    plan_.nodes.reserve(nodes);
+    for (std::vector<int>& corners : plan_.corners) corners.reserve(nodes * 9);
+    for (int stage = 0; stage < stages; ++stage) add_stage(stage);
+  }
+
+  Plan take() && { return std::move(plan_); }
+
+ private:
+  void list_runs() {
+    for (int number = 0; number < runs_in_integral_ * (cascade_->has_tilted ? 2 : 1); ++number) {
+      const bool tilted = number >= runs_in_integral_;
+      const Point first{number % runs_in_row_ * run_length(lanes_),
+                        number % runs_in_integral_ / runs_in_row_};
+      plan_.runs.push_back({.plain = plan_.layouts[Layout::plain].offset(first, tilted),
+                            .packed = plan_.layouts[Layout::packed].offset(first, tilted),
+                            .number = number});
+    }
+    last_reader_.resize(plan_.runs.size(), -1);
+  }
+
+  void add_stage(int index) {
+    const model::Stage& source = cascade_->stages[index];
+    const Losses losses = to_losses(*cascade_, index);
+    const std::vector<int> earlier_reader = last_reader_;
+    loads_ = 0;
+    for (int tree = 0; tree < source.tree_count; ++tree) {
+      const int root = cascade_->roots[source.first_tree + tree];
+      const int end = model::first_node_of_tree(*cascade_, source.first_tree + tree + 1);
+      for (int node = root; node < end; ++node) add_node(node, root, losses, losses.worst_of_tree[tree]);
+    }
+
+    if (has_deep_trees(*cascade_)) loads_ /= 2;  // Many nodes are skipped.
+
+    FilterStage stage{.first_node = source.first_node,
+                      .end_node = end_node(*cascade_, index),
+                      .reject_above = Constant(losses.reject_above),
+                      .accept_above = Constant(losses.accept_above),
+                      .runs = {}};
+    if (cascade_->max_tree_nodes == 1) {
+      // Long stretches of one shape are easier for the processor to predict.
+      std::ranges::stable_sort(plan_.nodes.begin() + stage.first_node, plan_.nodes.end(), {},
+                               &FilterNode::shape);
+    }
+    int new_runs = 0;
+    for (const Run& run : plan_.runs) {
+      if (last_reader_[run.number] != index) continue;
+      stage.runs.push_back(run);
+      if (earlier_reader[run.number] < std::max(index - 2, 0)) ++new_runs;
+    }
+    choose_when_to_pack(stage, new_runs);
+    plan_.stages.push_back(std::move(stage));
+  }
+
+  // Packing is only put off for the windows that pass the stage: it is saved for those that fail.
+  void choose_when_to_pack(FilterStage& stage, int new_runs) const {
+    const double packed_cost = loads_ * kPackedLoadCost + new_runs * kRunCost * (1 - kRejectedShare);
+    const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * kRunCost;
+    const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
+    stage.fewest_neighbours = 1 + static_cast<int>(loads_ / cost_of_one);
+    stage.fewest_packed = 1 + static_cast<int>(packed_cost / cost_of_one);
+  }
+
+  void add_node(int index, int root, const Losses& losses, int worst_loss) {
+    const model::Node& source = cascade_->nodes[index];
+    const auto branch_to = [&](int child) {
+      if (child >= 0) return Branch{child - root, {}, {}};
+      const int loss = losses.of_leaf[~child - losses.first_leaf];
+      return Branch{cascade_->max_tree_nodes, Constant(loss), Constant(worst_loss - loss)};
+    };
+    FilterNode& node = plan_.nodes.emplace_back();
+    node.slot = index - root;
+    node.left = branch_to(source.left);
+    node.right = branch_to(source.right);
+    const bool reversed = node.right.loss.twice() < node.left.loss.twice();
+    if (reversed) std::swap(node.left, node.right);
+
+    corners_.clear();
+    const bool tilted = cascade_->kind == model::FeatureKind::haar && source.tilted != 0;
+    if (cascade_->kind == model::FeatureKind::haar) {
+      add_haar_feature(index, reversed, node);
+    } else {
+      add_lbp_feature(index, reversed, node);
+    }
+    loads_ += static_cast<int>(corners_.size());
+    const int stage = static_cast<int>(plan_.stages.size());
+    for (const Point corner : corners_) {
+      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ +
+                   corner.x / run_length(lanes_)] = stage;
+    }
+  }
+
+  void add_haar_feature(int index, bool reversed, FilterNode& node) {
+    if (plan_.corners[0].size() > kMaxFilterCorners) return;
+    node.index = static_cast<int>(plan_.corners[0].size());
+    plan_feature(*cascade_, index, reversed, node, corners_, plan_.strip_scales);
+    const bool tilted = cascade_->nodes[index].tilted != 0;
+    for (int kind = 0; kind < Layout::kKinds; ++kind) {
+      const Layout& layout = plan_.layouts.at(kind);
+      for (const Point corner : corners_) plan_.corners.at(kind).push_back(layout.offset(corner, tilted));
+    }
+  }
+
+  void add_lbp_feature(int index, bool reversed, FilterNode& node) {
+    node.index = index;
+    for (int i = 0; i < model::kSubsetWordsPerNode; ++i) {
+      const std::uint32_t word = cascade_->subsets[index * model::kSubsetWordsPerNode + i];
+      plan_.subsets.push_back(reversed ? word : ~word);
+    }
+    const model::Rect& cell = cascade_->rects[index];
+    const auto add_row = [&](int y) {
+      for (int x = 0; x <= 3; ++x) corners_.push_back({cell.x + x * cell.width, cell.y + y});
+    };
+    for (int top = 0; top < 3 * cell.height; top += cell.height) {
+      for (int y = 0; y < cell.height; y += lbp_strip_height(cell)) add_row(top + y);
+    }
+    add_row(3 * cell.height);
+  }
+
+  const model::Tables* cascade_;
+  int lanes_;
+  int runs_in_row_;
+  int runs_in_integral_;
+  Plan plan_;
+  std::vector<int> last_reader_;  // By run: a stage.
+  std::vector<Point> corners_;    // Of the latest node.
+  int loads_ = 0;                 // Of the latest stage.
+};
+
+}  // namespace
+
+Plan make_plan(const model::Tables& cascade, int lanes) { return Planner(cascade, lanes).take(); }
+
+}  // namespace haar::kernels::simd

@@ -1,0 +1,98 @@
+// A cascade prepared for the vector kernels.
+//
+// Nearly all their time goes to a *filter*: the cascade in 16-bit arithmetic, which counts only what its
+// rounding leaves certain. It never rejects a hit, and the few windows that it passes are checked exactly.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "cascade/tables.hpp"
+#include "kernels/simd/plan/layout.hpp"
+
+namespace haar::kernels::simd {
+
+// The filter holds a window's standard deviation as a whole number of these parts of a grey level.
+inline constexpr int kDeviationScale = 256;
+
+// A 16-bit constant stored twice, because a plain load can broadcast 32 bits but not 16.
+class Constant {
+ public:
+  Constant() = default;
+  explicit Constant(int value) : twice_(static_cast<std::uint16_t>(value) * 0x10001U) {}
+  [[nodiscard]] std::uint32_t twice() const { return twice_; }
+
+ private:
+  std::uint32_t twice_ = 0;
+};
+
+// How the filter computes a Haar feature from the integral values a, b, c, ... at its corners.
+enum class Shape : std::uint8_t {
+  halves,     // (a + b - c - d) + 2 (e - f)
+  two_rects,  // (a + b - c - d) + weight (e + f - g - h)
+  checkers,   // weight ((a + b + c + d) - 2 (e + f + g + h) + 4 i)
+  scaled,     // Any other, and any that may overflow: a sum of strips, each scaled down.
+};
+
+// A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
+struct Branch {
+  // The child's number within its tree. All leaves share the one after the largest tree's last.
+  int slot = 0;
+  Constant loss;     // This and the next are 0 unless the child is a leaf.
+  Constant avoided;  // What the worst leaf of the tree would lose besides.
+};
+
+// The sides of a node may be the reverse of the cascade's: the left leaf of a stump is its better one.
+// A Haar node whose feature is left blank is sure of no window, which leaves it to the exact check.
+struct FilterNode {
+  Shape shape = Shape::scaled;
+  std::uint16_t strips = 0;
+  int index = 0;         // Haar: of the first corner. LBP: of the node in the cascade.
+  int first_scale = 0;   // In `Plan::strip_scales`.
+  Constant weight;       // For a scaled feature, the start of the sum.
+  Constant slack;        // The feature may exceed what was computed by this much.
+  Constant right_above;  // Times the deviation, over 2^16: a feature above it surely goes right.
+  Constant left_below;   // Likewise, a negated feature above it surely goes left.
+  int slot = 0;
+  Branch left;
+  Branch right;
+};
+
+// `run_length` integral values of a window, as offsets in the plain and the packed layout.
+struct Run {
+  int plain;
+  int packed;
+  int number;
+};
+
+struct FilterStage {
+  int first_node = 0;
+  int end_node = 0;
+  Constant reject_above;  // A certain loss above this rejects a window.
+  Constant accept_above;  // A certain sum of avoided losses above this accepts it.
+  std::vector<Run> runs;  // What the stage reads.
+  // With fewer live windows than this in a vector, it is cheaper to pack them with others. 1 or more.
+  int fewest_neighbours = 0;
+  int fewest_packed = 0;
+};
+
+struct Plan {
+  const model::Tables* cascade = nullptr;
+  std::array<Layout, Layout::kKinds> layouts;
+  std::vector<Run> runs;  // Of a whole window.
+
+  std::vector<FilterStage> stages;  // The first stage at least, and in a long cascade not all.
+  std::vector<FilterNode> nodes;
+  std::array<std::vector<int>, Layout::kKinds> corners;
+  std::vector<Constant> strip_scales;
+  std::vector<std::uint32_t> subsets;  // By LBP node: the codes that take the filter's right side.
+};
+
+// In these it pays to skip the nodes that no window of a vector reaches.
+inline bool has_deep_trees(const model::Tables& cascade) { return cascade.max_tree_nodes > 7; }
+
+// For vectors of `lanes` 16-bit values. The cascade must outlive the plan.
+[[nodiscard]] Plan make_plan(const model::Tables& cascade, int lanes);
+
+}  // namespace haar::kernels::simd
