@@ -38,5 +38,8 @@ function(haar_add_program name)
 endfunction()
 
 add_subdirectory(images)
+add_subdirectory(labels)
 add_subdirectory(haardetect)
 add_subdirectory(haarcam)
+add_subdirectory(haartrain)
+add_subdirectory(haarscore)

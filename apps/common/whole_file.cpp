@@ -11,6 +11,12 @@ namespace haar::apps {
 
 namespace fs = std::filesystem;
 
+void check_replaceable(const fs::path& path, bool force,
+                       const std::function<bool(const fs::path&)>& is_ours) {
+  if (std::error_code ignored; force || !fs::is_regular_file(path, ignored) || is_ours(path)) return;
+  throw WriteFailure(path, "it exists, and is not a result of ours; choose another name, or add --force");
+}
+
 DraftFile::DraftFile(fs::path path) : final_(std::move(path)) {
   std::error_code error;
   if (fs::exists(final_, error) && !fs::is_regular_file(final_, error)) {

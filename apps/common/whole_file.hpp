@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "apps/common/console.hpp"
@@ -14,6 +15,11 @@ class WriteFailure : public Failure {
   WriteFailure(const std::filesystem::path& path, std::string_view cause)
       : Failure("cannot write {}: {}", path.string(), cause) {}
 };
+
+/// The rule of every program: a file is replaced only if we wrote it, or with --force. Throws otherwise.
+/// `is_ours` is asked only about a file that exists.
+void check_replaceable(const std::filesystem::path& path, bool force,
+                       const std::function<bool(const std::filesystem::path&)>& is_ours);
 
 /// A hidden, empty file beside `path`, with its extension. It is removed unless it is kept.
 class DraftFile {

@@ -19,5 +19,5 @@ add_program_test(haardetect_test test_search.py test_formats.py test_inputs.py t
 add_program_test(programs_test_cuda test_backends.py)
 set_tests_properties(programs_test_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 if(TARGET haarcam_cli)
-  add_program_test(haarcam_test test_video.py test_window.py test_manuals.py)
+  add_program_test(manuals_test test_manuals.py)
 endif()

@@ -7,7 +7,7 @@ find_package(nanobind CONFIG REQUIRED)
 set(HAARDETECT_TEST_PYTHON ${Python_EXECUTABLE} PARENT_SCOPE)
 set(package ${PROJECT_BINARY_DIR}/python/haardetect)
 
-nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp module.cpp)
+nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp module.cpp tracker.cpp)
 target_link_libraries(haar_python PRIVATE haar_core)
 # Another extension may hold another CUDA runtime or pugixml: neither may bind to the other's.
 target_link_options(haar_python PRIVATE LINKER:--exclude-libs,ALL)

@@ -11,6 +11,7 @@
 
 #include "detector/bindings/python/arrays.hpp"
 #include "detector/bindings/python/gil.hpp"
+#include "detector/bindings/python/tracker.hpp"
 
 namespace haar::python {
 namespace {
@@ -135,6 +136,7 @@ void bind(nb::module_& module) {
   bind_arguments(module);
   bind_detector(module);
   bind_search(module);
+  bind_tracker(module);
   module.def("cuda_devices", &cuda_devices, nb::call_guard<ReleasedGil>());
   module.def("cpu_instruction_set", &cpu_instruction_set);
   module.attr("DEFAULT_CASCADE") = kDefaultCascade;

@@ -1,0 +1,7 @@
+#include "detector/bindings/python/tracker.hpp"
+
+namespace haar::python {
+
+void bind_tracker(nanobind::module_& /*module*/) {}
+
+}  // namespace haar::python
