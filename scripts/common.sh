@@ -17,7 +17,7 @@ test_packages=(
   git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(
-  clang-19 clang-format-19 clang-tidy-19 libclang-rt-19-dev shellcheck
+  clang-19 clang-format-19 libclang-rt-19-dev shellcheck
 )
 
 # Installs those of the named packages that are missing. All messages go to standard error.
