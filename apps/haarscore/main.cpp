@@ -1,0 +1,33 @@
+// haarscore: measures a cascade on labelled photos.
+
+#include "apps/common/console.hpp"
+#include "apps/common/whole_file.hpp"
+#include "apps/haarscore/command.hpp"
+#include "apps/haarscore/plot.hpp"
+#include "apps/haarscore/report.hpp"
+#include "apps/images/libvips.hpp"
+#include "apps/labels/files.hpp"
+
+namespace haar::apps {
+namespace {
+
+void run(ScoreCommand command) {
+  start_libvips(1);
+  check_replaceable(command.plot, command.force, [](const auto& path) { return has_mark(path, kPlotMark); });
+  const Scorer scorer(command.search, command.overlap);
+  command.data.sample_size = scorer.window();
+  const std::vector<Entry> entries = read_data(command.data);
+  const Score score = scorer.score(entries);
+  print(report_of(score, entries, command.format));
+  if (!command.plot.empty()) write_whole_file(command.plot, plot_of(score));
+}
+
+}  // namespace
+}  // namespace haar::apps
+
+int main(int argc, char** argv) {
+  haar::apps::run_program([&] {
+    if (const auto command = haar::apps::parse_score_command(argc, argv)) haar::apps::run(*command);
+    return 0;
+  });
+}

@@ -1,0 +1,34 @@
+// What the command lines of haartrain and haarscore share.
+#pragma once
+
+#include <map>
+
+#include "apps/common/command_line.hpp"
+#include "apps/common/console.hpp"
+#include "apps/labels/data.hpp"
+
+namespace haar::apps {
+
+/// An option that takes one of a few words. `help` lists them.
+template <class Choice>
+void add_choice(CLI::App& app, const std::string& name, Choice& choice,
+                const std::map<std::string, Choice>& choices, const std::string& help) {
+  add_parsed(app, name, "NAME", help, [=, &choice](const std::string& word) {
+    if (!choices.contains(word)) throw Failure("{}: '{}' is unknown; use {}", name, word, help);
+    choice = choices.at(word);
+  });
+}
+
+/// Adds the arguments that name labelled photos.
+inline void add_data_options(CLI::App& app, DataOptions& options) {
+  app.add_option("DATA", options.data, "YOLO, Pascal VOC or COCO labels, an info or .vec file, or crops")
+      ->type_name("");
+  app.add_option("--negatives", options.negatives, "A folder or list of photos without the object")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  app.add_option("--class", options.classes, "The object's class in the labels; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+}
+
+}  // namespace haar::apps

@@ -1,0 +1,74 @@
+#include "apps/labels/entry.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <vector>
+#include <vips/vips8>
+
+#include "apps/images/image_file.hpp"
+
+namespace haar::apps {
+namespace {
+
+template <class Use>
+auto with_file(const Annotation& annotation, Use use) try {
+  ImageFile file(annotation.image);
+  return use(file);
+} catch (const Failure& failure) {
+  throw Failure("{}{}{}: {}", annotation.place, annotation.place.empty() ? "" : ": ", annotation.image,
+                failure.what());
+}
+
+}  // namespace
+
+Photo open_photo(const Entry& entry) {
+  if (entry.held.memory) return entry.held;
+  return with_file(entry.annotation, [](ImageFile& file) { return file.decode(); });
+}
+
+void check_header(const Entry& entry) {
+  if (!entry.held.memory) with_file(entry.annotation, [](const ImageFile&) {});
+}
+
+Size size_of(const Photo& photo) { return {photo.picture.width, photo.picture.height}; }
+
+Photo copy_of(const Picture& picture) {
+  const auto memory =
+      std::make_shared<std::vector<std::uint8_t>>(picture.data, picture.data + picture.bytes());
+  return {{memory->data(), picture.width, picture.height, picture.channels}, memory};
+}
+
+Photo photo_from(const vips::VImage& image) {
+  std::size_t bytes = 0;
+  void* pixels = image.write_to_memory(&bytes);
+  const Channels channels = image.bands() == 1 ? Channels::grey : Channels::rgb;
+  return {{static_cast<std::uint8_t*>(pixels), image.width(), image.height(), channels}, {pixels, g_free}};
+}
+
+void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::size_t failed_at = count;
+  std::exception_ptr failure;
+  // Indices are handed out in order, so all those below a failed one have been started.
+  const auto take_turns = [&](int /*thread*/) {
+    for (std::size_t index = next++; index < count; index = next++) {
+      try {
+        work(index);
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(mutex);
+        if (index < failed_at) failure = std::current_exception();
+        failed_at = std::min(failed_at, index);
+      }
+    }
+  };
+  tbb::task_arena(threads).execute([&] { tbb::parallel_for(0, threads, take_turns); });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace haar::apps
