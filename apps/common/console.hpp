@@ -26,7 +26,8 @@ std::string system_cause();
 /// What went wrong, in words.
 std::string cause_of(const std::exception& error);
 
-/// Writes all of `text` to standard output at once, or throws.
+/// Writes all of `text` to standard output at once, or throws. Once the program is interrupted, a reader
+/// that has stopped reading is not waited for, and loses the rest.
 void print(std::string_view text);
 /// Writes "program: message" to standard error, as one line whatever the message holds.
 void tell(std::string_view message);

@@ -40,13 +40,15 @@ Json json_of(std::span<const Finding> detections, const SearchOptions& search) {
 
 std::string json_line(const PhotoRecord& photo, const SearchOptions& search) {
   Json object = {{"file", as_utf8(photo.file)}};
-  if (photo.error.empty()) {
+  if (photo.size != Size()) {
     object["width"] = photo.size.width;
     object["height"] = photo.size.height;
     object["detections"] = json_of(photo.detections, search);
-  } else {
-    object["error"] = as_utf8(photo.error);
   }
+  for (std::size_t i = 0; i < photo.crops.size(); ++i)
+    object["detections"][i]["crop"] = as_utf8(photo.crops[i]);
+  if (!photo.marked.empty()) object["output"] = as_utf8(photo.marked);
+  if (!photo.error.empty()) object["error"] = as_utf8(photo.error);
   return object.dump() + '\n';
 }
 

@@ -13,9 +13,11 @@ namespace haar::apps {
 
 struct PhotoRecord {
   std::string file;
-  Size size = {};
+  Size size = {};  ///< Empty if it was not searched.
   std::vector<Finding> detections = {};
-  std::string error = {};  ///< Why it failed, if it did.
+  std::string error = {};               ///< Why it failed, if it did.
+  std::string marked = {};              ///< The marked picture's file, if one was written.
+  std::vector<std::string> crops = {};  ///< The files of the first so many detections.
 };
 
 struct PhotoStyle {

@@ -42,6 +42,7 @@ std::optional<PhotoCommand> parse_photo_command(int argc, char** argv) {
   CLI::Option* crops = add_output(app, "--crops", command.crops, "Save each face there")->type_name("FOLDER");
   app.add_option("--margin", command.margin, "Add this share of a face's size on each side of its crop (0)")
       ->needs(crops);
+  app.add_flag("--force", command.force, "Let pictures replace files that are not their earlier results");
   app.add_flag("--stats", command.stats, "Print the backend and timings on standard error");
   if (!parse(app, command.search, argc, argv)) return std::nullopt;
 

@@ -15,6 +15,7 @@ struct PhotoCommand {
   std::string output;
   std::string crops;
   double margin = 0;
+  bool force = false;
   bool center = false;
   bool quiet = false;
   bool stats = false;

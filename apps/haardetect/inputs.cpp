@@ -8,6 +8,8 @@
 
 #include "apps/common/console.hpp"
 #include "apps/images/image_file.hpp"
+#include "apps/images/mark.hpp"
+#include "apps/images/save.hpp"
 
 namespace haar::apps {
 namespace {
@@ -40,19 +42,37 @@ std::vector<std::string> read_list(const std::string& list) {
   std::vector<std::string> paths;
   for (std::string path; std::getline(content, path, end);) {
     if (end == '\n' && path.ends_with('\r')) path.pop_back();
-    if (!path.empty()) paths.push_back(path == "-" ? "./-" : path);
+    const bool blank = path.empty() || (end == '\n' && path.find_first_not_of(" \t\r") == std::string::npos);
+    if (!blank) paths.push_back(path == "-" ? "./-" : path);
   }
   return paths;
 }
 
-// What an earlier run wrote there is no input.
-bool is_output_folder(const fs::path& folder, const PhotoCommand& command) {
-  std::error_code ignored;
-  return fs::equivalent(folder, command.output, ignored) || fs::equivalent(folder, command.crops, ignored);
+bool lies_in(const fs::path& file, const std::string& folder) {
+  if (folder.empty()) return false;
+  std::error_code error;
+  const fs::path real_folder = fs::canonical(folder, error);
+  if (error) return false;
+  const fs::path real_file = fs::canonical(file, error);
+  return std::ranges::mismatch(real_folder, real_file).in1 == real_folder.end();
 }
 
-void add_folder(const fs::path& folder, const fs::path& name, const PhotoCommand& command,
-                std::vector<Input>& inputs) {
+// A folder that is both read and written would otherwise get crops of crops.
+void drop_earlier_results(std::vector<Input>& inputs, const PhotoCommand& command) {
+  bool one_was_named = false;
+  const std::size_t dropped = std::erase_if(inputs, [&](const Input& input) {
+    const bool is_result = can_save_as(input.path) &&
+                           (lies_in(input.path, command.output) || lies_in(input.path, command.crops)) &&
+                           source_of(input.path);
+    one_was_named |= is_result && !input.in_folder;
+    return is_result;
+  });
+  if (one_was_named || (dropped > 0 && inputs.empty())) {
+    tell(fmt::format("earlier results in the output folder are not searched ({} passed over)", dropped));
+  }
+}
+
+void add_folder(const fs::path& folder, const fs::path& name, std::vector<Input>& inputs) {
   std::vector<fs::directory_entry> entries;
   try {
     entries.assign(fs::directory_iterator(folder), {});
@@ -65,8 +85,7 @@ void add_folder(const fs::path& folder, const fs::path& name, const PhotoCommand
     std::error_code error;
     if (entry.is_directory(error)) {
       // A link to a folder could lead in a circle.
-      if (entry.is_symlink(error) || is_output_folder(entry, command)) continue;
-      add_folder(entry, entry_name, command, inputs);
+      if (!entry.is_symlink(error)) add_folder(entry, entry_name, inputs);
     } else if (entry.is_regular_file(error) || (error && named_like_image(entry.path()))) {
       inputs.push_back({.path = entry.path(), .name = entry_name, .in_folder = true});
     }
@@ -86,13 +105,14 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
   std::vector<Input> inputs;
   const auto add = [&](const std::string& path) {
     if (is_folder(path)) {
-      add_folder(path, {}, command, inputs);
+      add_folder(path, {}, inputs);
     } else {
       inputs.push_back({.path = path, .name = path == "-" ? "stdin" : fs::path(path).filename()});
     }
   };
   std::ranges::for_each(command.inputs, add);
   if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
+  if (!is_single_file(command)) drop_earlier_results(inputs, command);
   return inputs;
 }
 

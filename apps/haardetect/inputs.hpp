@@ -18,6 +18,7 @@ struct Input {
 bool is_single_file(const PhotoCommand& command);
 
 /// The files of the command line and then of its list, with each folder replaced by the files below it.
+/// Pictures that we wrote into the command's output folders are left out, unless one is the single file.
 std::vector<Input> gather_inputs(const PhotoCommand& command);
 
 }  // namespace haar::apps

@@ -79,12 +79,11 @@ class PhotoRun {
     const PixelBudget::Share memory(budget_, file.pixels());
     const Photo photo = file.decode();
     outcome.timings.decoding = watch.lap();
-    std::vector<Finding> detections = finder_.find(photo.picture);
-    outcome.timings.detecting = watch.lap();
-    writer_.write(index, photo, detections);
-    outcome.timings.writing = watch.lap();
+    outcome.record.detections = finder_.find(photo.picture);
     outcome.record.size = {photo.picture.width, photo.picture.height};
-    outcome.record.detections = std::move(detections);
+    outcome.timings.detecting = watch.lap();
+    writer_.write(index, file, photo, outcome.record);
+    outcome.timings.writing = watch.lap();
   }
 
   void report(const Outcome& outcome) {
@@ -95,8 +94,8 @@ class PhotoRun {
     if (!record.error.empty()) {
       tell(record.file + ": " + record.error);
       ++failures_;
-      return;
     }
+    if (record.size == Size()) return;
     ++photos_;
     faces_ += record.detections.size();
     total_.decoding += outcome.timings.decoding;

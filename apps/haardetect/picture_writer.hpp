@@ -1,39 +1,38 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <mutex>
-#include <set>
+#include <optional>
 #include <span>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "apps/common/records.hpp"
 #include "apps/haardetect/command.hpp"
 #include "apps/haardetect/inputs.hpp"
-#include "apps/images/photo.hpp"
+#include "apps/haardetect/output_folder.hpp"
+#include "apps/haardetect/reserved_files.hpp"
+#include "apps/images/image_file.hpp"
 
 namespace haar::apps {
 
-/// Writes what -o and --crops ask for, never over an input or another of the run's results.
+/// Writes what -o and --crops ask for.
 class PictureWriter {
  public:
   PictureWriter(const PhotoCommand& command, std::span<const Input> inputs);
 
-  /// For the input of that index. Draws on `photo`. Any number of threads may call it.
-  void write(std::size_t index, const Photo& photo, std::span<const Finding> detections);
+  /// For the input of that index and the detections in `record`, to which it adds the files written and what
+  /// could not be. Draws on `photo`. Any number of threads may call it.
+  void write(std::size_t index, const ImageFile& file, const Photo& photo, PhotoRecord& record);
 
  private:
-  void save_new(const Photo& photo, const std::filesystem::path& path);
+  void write_crops(std::size_t index, const std::string& source, const Photo& photo, PhotoRecord& record);
+  void write_marked(std::size_t index, const std::string& source, const Photo& photo, PhotoRecord& record);
 
-  std::filesystem::path marked_;
-  bool marked_is_file_ = false;
-  std::filesystem::path crops_;
   double margin_;
-  std::vector<std::string> names_;  // By input; no two are the same.
-  std::set<std::pair<std::uint64_t, std::uint64_t>> input_files_;
-  std::mutex written_mutex_;
-  std::set<std::string> written_;
+  bool force_;
+  ReservedFiles reserved_;
+  std::filesystem::path marked_file_;
+  std::optional<OutputFolder> marked_;
+  std::optional<OutputFolder> crops_;
 };
 
 }  // namespace haar::apps

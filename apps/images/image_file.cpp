@@ -155,7 +155,6 @@ class ImageFile::Source {
                        failure.what());
   }
 
- private:
   [[nodiscard]] std::string_view content() const {
     std::size_t length = 1;  // Null is no error if this becomes 0.
     const void* bytes = vips_source_map(source_.get_source(), &length);
@@ -163,6 +162,7 @@ class ImageFile::Source {
     return {static_cast<const char*>(bytes), length};
   }
 
+ private:
   [[nodiscard]] const ImageFormat* format_of(std::string_view start) const {
     if (start.starts_with("BM")) return &kBmp;
     // libvips knows a TIFF file by its directory, which a file that is cut short has often lost.
@@ -213,6 +213,13 @@ ImageFile::ImageFile(const std::string& path) : source_(std::make_unique<Source>
 }
 
 ImageFile::~ImageFile() = default;
+
+std::string ImageFile::digest() const {
+  const std::string_view content = source_->content();
+  const std::unique_ptr<char, decltype(&g_free)> digits(
+      g_compute_checksum_for_string(G_CHECKSUM_SHA256, content.data(), std::ssize(content)), g_free);
+  return digits.get();
+}
 
 Photo ImageFile::decode() {
   try {

@@ -28,6 +28,8 @@ class ImageFile {
   [[nodiscard]] std::int64_t pixels() const { return std::int64_t{size_.width} * size_.height; }
   /// The first frame or page, upright, in 8 bits and without alpha.
   [[nodiscard]] Photo decode();
+  /// The same for all files with these bytes, and for no other.
+  [[nodiscard]] std::string digest() const;
 
  private:
   class Source;

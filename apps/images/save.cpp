@@ -1,11 +1,14 @@
 #include "apps/images/save.hpp"
 
+#include <utility>
 #include <vips/vips8>
 
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/images/libvips.hpp"
+#include "apps/images/mark.hpp"
+#include "apps/images/png.hpp"
 
 namespace haar::apps {
 namespace {
@@ -24,16 +27,34 @@ const char* saver_for(const std::filesystem::path& path) {
 
 bool can_save_as(const std::filesystem::path& path) { return saver_for(path) != nullptr; }
 
-void save(const Photo& photo, const std::filesystem::path& path) {
+std::string encode(const Photo& photo, const std::filesystem::path& path, std::string_view source) {
+  const std::string mark = unsealed_mark(source);
+  const bool is_png = extension_of(path) == ".png";
   void* bytes = nullptr;
   std::size_t length = 0;
   try {
-    with_libvips([&] { image_of(photo).write_to_buffer(saver_for(path), &bytes, &length); });
+    with_libvips([&] {
+      const vips::VImage image = image_of(photo);
+      if (!is_png) vips_image_set_blob_copy(image.get_image(), VIPS_META_XMP_NAME, mark.data(), mark.size());
+      image.write_to_buffer(saver_for(path), &bytes, &length);
+    });
+    const std::unique_ptr<void, decltype(&g_free)> owner(bytes, g_free);
+    std::string file(static_cast<const char*>(bytes), length);
+    if (is_png) add_png_xmp(file, mark);
+    return sealed(std::move(file));
   } catch (const Failure& failure) {
     throw WriteFailure(path, failure.what());
   }
-  const std::unique_ptr<void, decltype(&g_free)> owner(bytes, g_free);
-  write_whole_file(path, {static_cast<const char*>(bytes), length});
+}
+
+void check_picture_replaceable(const std::filesystem::path& path, bool force) {
+  check_replaceable(path, force,
+                    [](const std::filesystem::path& file) { return source_of(file).has_value(); });
+}
+
+void save(const Photo& photo, const std::filesystem::path& path, bool force, std::string_view source) {
+  check_picture_replaceable(path, force);
+  write_whole_file(path, encode(photo, path, source));
 }
 
 }  // namespace haar::apps

@@ -21,6 +21,8 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
 
 def command(program, *arguments):
+    if program == "haardetect" and "--cascade" not in arguments:
+        arguments = ("--cascade", "frontalface_alt2", *arguments)  # The one that OpenCV is asked about.
     return [str(word) for word in (BUILD / program, *arguments)]
 
 

@@ -1,7 +1,9 @@
 """Full disks, closed pipes, too little memory and Ctrl-C."""
 
+import fcntl
 import os
 import resource
+import select
 import signal
 import struct
 from pathlib import Path
@@ -11,6 +13,7 @@ import pytest
 from programs import (
     ASTRONAUT,
     PATIENCE,
+    boxes,
     boxes_of,
     failure,
     files_in,
@@ -19,15 +22,28 @@ from programs import (
     read,
     records,
     running,
+    wait_for,
 )
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(photo):
     Path("marked.png").write_text("old")
-    line = failure("haardetect", photo, "-o", "marked.png", **limited(resource.RLIMIT_FSIZE, 5000))
+    line = failure("haardetect", photo, "-o", "marked.png", "--force", **limited(resource.RLIMIT_FSIZE, 5000))
     assert line == "haardetect: face.png: cannot write marked.png: File too large"
     assert files_in(".") == ["face.png", "marked.png"]
     assert Path("marked.png").read_text() == "old"
+
+
+def test_a_failed_write_keeps_the_boxes_and_the_other_picture(photo):
+    expected = boxes(photo)
+    writing = (photo, "-o", "marked.png", "--crops", "faces")
+    too_small = {"status": 2, **limited(resource.RLIMIT_FSIZE, 40_000)}
+    assert boxes(*writing, **too_small) == expected
+    (record,) = records(haardetect(*writing, "--format", "json", **too_small).stdout)
+    assert boxes_of(record) == expected
+    assert record["error"] == "cannot write marked.png: File too large"
+    assert "output" not in record
+    assert files_in(".") == ["face.png", record["detections"][0]["crop"]]
 
 
 def test_a_name_too_long_for_its_crop(photo):
@@ -76,3 +92,18 @@ def test_an_interrupt_leaves_whole_lines_and_whole_files(photo, number):
     for name in files_in("out"):
         assert name.startswith("face")
         assert read(f"out/{name}").shape == (192, 192, 3)
+
+
+@pytest.mark.parametrize(("name", "stream"), [("face.png", "stdout"), ("missing.png", "stderr")])
+@pytest.mark.usefixtures("photo")
+def test_a_signal_ends_a_run_whose_pipe_is_full(name, stream):
+    Path("list").write_text(f"{name}\n" * 10_000)
+    reader, writer = os.pipe()
+    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
+    with running("haardetect", "--files-from", "list", **{stream: writer}) as process:
+        wait_for(lambda: not select.select([], [writer], [], 0)[1])
+        process.terminate()
+        assert process.wait(PATIENCE) == -signal.SIGTERM
+    os.close(writer)
+    with os.fdopen(reader) as pipe:
+        assert pipe.read().endswith("\n")

@@ -67,7 +67,10 @@ def test_empty_standard_input():
     assert "empty" in haardetect("-", input="", status=2).stderr
 
 
-@pytest.mark.parametrize("text", ["a.png\nb c.png\n", "\ufeffa.png\r\n\r\nb c.png", "a.png\0b c.png\0"])
+@pytest.mark.parametrize(
+    "text",
+    ["a.png\nb c.png\n", "\ufeffa.png\r\n\r\nb c.png", " \na.png\n \t \r\nb c.png\n  ", "a.png\0b c.png\0"],
+)
 def test_lists_as_people_save_them(text):
     names = [str(write(name, face())) for name in ("a.png", "b c.png")]
     Path("list").write_bytes(text.encode())

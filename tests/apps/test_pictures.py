@@ -1,6 +1,5 @@
 """Marked pictures and crops."""
 
-import os
 from pathlib import Path
 
 import cv2
@@ -36,39 +35,6 @@ def test_a_crop_is_the_unmarked_box_with_its_margin(photo, margin):
     expected = face()[max(0, y - more) : y + side + more, max(0, x - more) : x + side + more]
     assert files_in("faces") == ["face-face1.png"]
     assert np.array_equal(read("faces/face-face1.png"), expected)
-
-
-def test_equal_names_never_collide():
-    names = ["one/a.jpg", "two/a.jpg", "two/a-2.jpg", "two/a.bmp", "tree/deep/a.jpg"]
-    for extra, name in enumerate(names):
-        write(name, face()[: 180 + extra])
-    haardetect(*names[:4], "tree", "-o", "out", "--crops", "faces")
-    heights = {name: len(read(f"out/{name}")) for name in files_in("out")}
-    assert heights == {"a.jpg": 180, "a-2.jpg": 181, "a-2-2.jpg": 182, "a.bmp.jpg": 183, "deep/a.jpg": 184}
-    assert len(files_in("faces")) == 5
-
-
-def test_a_crop_and_a_marked_picture_never_collide(photo):
-    other = write("face-face1.png", face())
-    assert "another result" in failure("haardetect", photo, other, "-o", "out", "--crops", "out")
-
-
-@pytest.mark.parametrize("output", ["face.png", ".", "link.png", "twin.png", "new/../face.png"])
-def test_an_input_is_never_overwritten(photo, output):
-    before = photo.read_bytes()
-    Path("link.png").symlink_to(photo)
-    os.link(photo, "twin.png")
-    assert "one of the inputs" in failure("haardetect", photo, "-o", output)
-    with photo.open() as file:
-        assert "one of the inputs" in failure("haardetect", "-", "-o", photo, stdin=file)
-    assert photo.read_bytes() == before
-
-
-@pytest.mark.usefixtures("photo")
-def test_a_second_run_does_not_read_the_results_of_the_first():
-    for _ in range(2):
-        haardetect(".", "-o", "out", "--crops", "faces")
-        assert files_in(".") == ["face.png", "faces/face-face1.png", "out/face.png"]
 
 
 @pytest.mark.parametrize("option", ["-o", "--crops"])
