@@ -8,7 +8,6 @@
 #include <random>
 
 #include "cascade/builtin.hpp"
-#include "detector/backends/cpu/cpu_engine.hpp"
 #include "detector/pipeline/request.hpp"
 #include "tests/support/images.hpp"
 
@@ -19,23 +18,25 @@ void group_hits_of_faces(benchmark::State& state) {
   const model::Tables& cascade = *model::find_builtin("frontalface_default");
   const Size window{cascade.window_width, cascade.window_height};
   const test::GreyImage& face = test::portrait();
-  const Request of_face({face.pixels.data(), face.width, face.height}, {}, window);
+  Frame frame{pixels_of(face.plane())};
+  const Request of_face{frame, {}, window};
   const Threads threads(1);
-  const std::vector<kernels::Hit> hits_of_face = make_cpu_engine(cascade, threads)->scan(of_face.frame());
+  const std::unique_ptr<Device> cpu = open_cpu(threads);
+  const Hits hits_of_face = cpu->prepare(cascade)->scan(of_face.frame, of_face.levels);
 
   const auto count = static_cast<std::size_t>(state.range());
   const auto across = static_cast<int>(
       std::ceil(std::sqrt(static_cast<double>(count) / static_cast<double>(hits_of_face.size()))));
   // The pixels are never read.
-  const Request request(
-      {face.pixels.data(), across * face.width / 2 + face.width, across * face.height / 2 + face.height}, {},
-      window);
+  frame.pixels.width += across * face.width / 2;
+  frame.pixels.height += across * face.height / 2;
+  const Request request{frame, {}, window};
   std::vector<kernels::Hit> hits;
   for (std::size_t i = 0; i < count; ++i) {
     const auto copy = static_cast<int>(i / hits_of_face.size());
     const auto [column, row] = std::div(copy, across);
     kernels::Hit hit = hits_of_face[i % hits_of_face.size()];
-    const float scale = request.frame().levels[hit.level].scale;
+    const float scale = request.levels[hit.level].scale;
     hit.x += static_cast<int>(static_cast<float>(column * face.width) / 2 / scale);
     hit.y += static_cast<int>(static_cast<float>(row * face.height) / 2 / scale);
     hits.push_back(hit);

@@ -3,14 +3,13 @@
 
 #include <benchmark/benchmark.h>
 #include <hwy/targets.h>
-#include <malloc.h>
 
-#include <fstream>
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
 
 #include "bench/workload.hpp"
+#include "tests/support/resident_memory.hpp"
 
 namespace haar::bench {
 namespace {
@@ -95,24 +94,10 @@ Times time_loading(const Contest& contest, const std::function<Cascade()>& load)
       median_ms([&] { benchmark::DoNotOptimize(cv::CascadeClassifier(contest.cascade)); }, contest.seconds)};
 }
 
-double status_megabytes(const std::string& field) {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != field;) {
-  }
-  double kilobytes = 0;
-  status >> kilobytes;
-  return kilobytes / 1024;
-}
-
-// By how much the resident memory of the process peaks above what it was.
 double working_megabytes(const Contest& contest, const cv::Mat& photo) {
   const cv::Mat image = in_form({photo}, "10000x10000")[0];
   const Detector detector(Cascade::from_file(contest.cascade), contest.settings);
-  malloc_trim(0);
-  std::ofstream("/proc/self/clear_refs") << 5;  // Resets the peak.
-  const double before = status_megabytes("VmRSS:");
-  benchmark::DoNotOptimize(detector.detect(image, contest.options));
-  return status_megabytes("VmHWM:") - before;
+  return test::peak_megabytes_of([&] { benchmark::DoNotOptimize(detector.detect(image, contest.options)); });
 }
 
 class Rows {

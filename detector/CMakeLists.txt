@@ -5,12 +5,8 @@ add_library(haar_core STATIC
   api/arguments.cpp
   api/cascade.cpp
   api/detector.cpp
-  backends/automatic.cpp
-  backends/canvas.cpp
-  backends/cpu/cpu_canvas.cpp
-  backends/cpu/cpu_engine.cpp
-  backends/cpu/grey.cpp
-  backends/scanner.cpp
+  backends/cpu/cpu_device.cpp
+  backends/dispatcher.cpp
   bindings/c/api.cpp
   bindings/c/convert.cpp
   group/components.cpp
@@ -19,24 +15,25 @@ add_library(haar_core STATIC
   pipeline/batch.cpp
   pipeline/pyramid.cpp
   pipeline/request.cpp
+  platform/cpu_quota.cpp
   platform/fork.cpp
   platform/threads.cpp
   search/merge.cpp
   search/passes.cpp
+  search/plan.cpp
   search/search.cpp
-  search/view.cpp
-  search/votes.cpp)
+  search/thorough.cpp
+  search/view.cpp)
 target_include_directories(haar_core PUBLIC include)
 target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
 set_source_files_properties(api/detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
 if(HAARDETECT_HAS_CUDA)
   target_sources(haar_core PRIVATE
-    backends/cuda/cuda_canvas.cpp
-    backends/cuda/cuda_engine.cpp
+    backends/cuda/cuda_device.cpp
     backends/cuda/device_cascade.cpp
-    backends/cuda/devices.cpp
-    backends/cuda/grey_frame.cpp
+    backends/cuda/gpus.cpp
+    backends/cuda/grey_buffer.cpp
     backends/cuda/runtime.cpp
     backends/cuda/schedule.cpp
     backends/cuda/workspace.cpp)

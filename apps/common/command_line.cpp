@@ -52,7 +52,7 @@ std::string version_text(const std::string& program) {
   std::string text = fmt::format("{} {}\ncpu: {}", program, version(), cpu_instruction_set());
   const std::vector<std::string> gpus = cuda_devices();
   for (const std::string& gpu : gpus) text += "\ncuda: " + gpu;
-  return gpus.empty() ? text + "\ncuda: none" : text;
+  return gpus.empty() ? fmt::format("{}\ncuda: none ({})", text, cuda_status()) : text;
 }
 
 std::string cascade_list() {

@@ -96,19 +96,6 @@ void check_strides(std::array<Axis, kCount> axes, Sample sample) {
   }
 }
 
-void check_size(const ImageView& image) {
-  const auto fail = [&](const std::string& fault) {
-    throw ArgumentError("image width and height are " + size_text(image.width, image.height) + ": " + fault);
-  };
-  if (image.width < 0 || image.height < 0) fail("neither may be negative");
-  if (std::max(image.width, image.height) > kMaxImageSide) {
-    fail("the limit for a side is " + to_string(kMaxImageSide));
-  }
-  if (std::int64_t{image.width} * image.height > kMaxImagePixels) {
-    fail("the limit is " + to_string(kMaxImagePixels) + " pixels");
-  }
-}
-
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the library never sets one
   return value == nullptr ? "" : value;
@@ -134,8 +121,22 @@ Backend backend_from_environment() try {
 
 }  // namespace
 
-kernels::Pixels checked_pixels(const ImageView& image) {
-  check_size(image);
+void check_size(std::string_view name, Size size) {
+  const auto fail = [&](const std::string& fault) {
+    throw ArgumentError(std::string(name) + " width and height are " + size_text(size.width, size.height) +
+                        ": " + fault);
+  };
+  if (size.width < 0 || size.height < 0) fail("neither may be negative");
+  if (std::max(size.width, size.height) > kMaxImageSide) {
+    fail("the limit for a side is " + to_string(kMaxImageSide));
+  }
+  if (std::int64_t{size.width} * size.height > kMaxImagePixels) {
+    fail("the limit is " + to_string(kMaxImagePixels) + " pixels");
+  }
+}
+
+Frame checked_frame(const ImageView& image) {
+  check_size("image", {image.width, image.height});
   const std::array<Axis, 3> axes = axes_of(image);
   if (image.width == 0 || image.height == 0) return {};
   if (image.data == nullptr) throw ArgumentError("image data is null");
@@ -153,14 +154,14 @@ kernels::Pixels checked_pixels(const ImageView& image) {
     pixels.data += 2 * channels.stride;
     pixels.colour_stride = -channels.stride;
   }
-  return pixels;
+  return {pixels, image.memory, image.stream};
 }
 
 std::vector<ImageView> checked_slices(const ImageStack& stack) {
   if (stack.count < 0) {
     throw ArgumentError("stack count is " + to_string(stack.count) + ": it may not be negative");
   }
-  const bool has_pixels = stack.count > 0 && checked_pixels(stack.first).data != nullptr;
+  const bool has_pixels = stack.count > 0 && checked_frame(stack.first).pixels.data != nullptr;
   std::ptrdiff_t stride = 0;
   if (has_pixels) {
     const auto [channels, columns, rows] = axes_of(stack.first);
@@ -196,12 +197,6 @@ Settings checked_settings(Settings settings) {
   if (settings.threads == 0) settings.threads = threads_from_environment();
   if (!settings.backend) settings.backend = backend_from_environment();
   return settings;
-}
-
-void throw_invalid_samples() {
-  throw ArgumentError(
-      "image has float samples that are NaN or far outside 0..1; if they are on a 0..255 scale, divide "
-      "them by 255 or convert them to 8 bits");
 }
 
 }  // namespace haar

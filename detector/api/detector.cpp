@@ -1,94 +1,107 @@
 #include <unistd.h>
 
 #include <haardetect/detector.hpp>
-#include <haardetect/error.hpp>
 #include <tuple>
 #include <utility>
 
 #include "detector/api/arguments.hpp"
-#include "detector/backends/gpu.hpp"
-#include "detector/backends/scanner.hpp"
 #include "detector/pipeline/batch.hpp"
-#include "detector/pipeline/request.hpp"
 
 namespace haar {
+namespace {
 
-class PendingDetections::Job {
+Request checked_request(const ImageView& image, const Options& options, const Cascade& cascade) {
+  check_options(options);
+  return {checked_frame(image), options, cascade.window()};
+}
+
+}  // namespace
+
+class Detector::State : public Dispatcher {
+  using Dispatcher::Dispatcher;
+};
+
+class PendingDetections::State {
  public:
-  Job(std::shared_ptr<const Scanner> scanner, Request request)
-      : scanner_(std::move(scanner)), request_(std::move(request)) {
-    if (!request_.has_windows()) return;
-    scanner_->expect(request_.frame());
-    scan_ = scanner_->engine_for(request_.frame()).start(request_.frame());
+  State(std::shared_ptr<const Dispatcher> dispatcher, Request request)
+      : dispatcher_(std::move(dispatcher)), request_(std::move(request)) {
+    if (request_.levels.empty()) return;
+    work_ = dispatcher_->work_of(request_.frame, request_.levels);
+    scan_ = dispatcher_->run(work_, [&](const Engines& engines) { return start_on(engines); });
   }
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
-  ~Job() {
+  ~State() {
     if (is_inherited()) std::ignore = scan_.release();
   }
 
   [[nodiscard]] bool ready() const { return !scan_ || is_inherited() || scan_->ready(); }
+
   [[nodiscard]] std::vector<Detection> finish() {
     if (is_inherited())
       throw ArgumentError("these pending detections belong to the process that submitted them");
-    return scan_ ? request_.detections(scan_->finish()) : std::vector<Detection>();
+    if (!scan_) return {};
+    return request_.detections(dispatcher_->or_on_cpu(
+        work_, [&] { return scan_->finish(); }, [&](const Engines& cpu) { return start_on(cpu)->finish(); }));
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<Scan> start_on(const Engines& engines) const {
+    return engines.by_cascade.front()->start(request_.frame, request_.levels);
+  }
   // A forked child has the scan, but not the thread or the GPU that would end it.
   [[nodiscard]] bool is_inherited() const { return getpid() != owner_; }
 
   pid_t owner_ = getpid();
-  std::shared_ptr<const Scanner> scanner_;
+  std::shared_ptr<const Dispatcher> dispatcher_;
   Request request_;
+  Work work_;
   std::unique_ptr<Scan> scan_;  // Last, so that it ends before what it reads.
 };
 
-PendingDetections::PendingDetections(std::unique_ptr<Job> job) : job_(std::move(job)) {}
+PendingDetections::PendingDetections(std::unique_ptr<State> state) : state_(std::move(state)) {}
 PendingDetections::PendingDetections(PendingDetections&&) noexcept = default;
 PendingDetections& PendingDetections::operator=(PendingDetections&&) noexcept = default;
 PendingDetections::~PendingDetections() = default;
 
-bool PendingDetections::ready() const { return !job_ || job_->ready(); }
+bool PendingDetections::ready() const { return !state_ || state_->ready(); }
 
 std::vector<Detection> PendingDetections::get() {
-  if (!job_) throw ArgumentError("these pending detections were collected already");
-  return std::exchange(job_, nullptr)->finish();
+  if (!state_) throw ArgumentError("these pending detections were collected already");
+  return std::exchange(state_, nullptr)->finish();
 }
 
 Detector::Detector(const Cascade& cascade, const Settings& settings)
-    : scanner_(std::make_shared<const Scanner>(cascade, settings)) {}
+    : state_(std::make_shared<const State>(std::vector{cascade}, checked_settings(settings))) {}
 
 std::vector<Detection> Detector::detect(const ImageView& image, const Options& options) const {
-  return run_one(*scanner_, Request(image, options, cascade().window()));
+  return run_one(*state_, checked_request(image, options, cascade()));
 }
 
-std::vector<std::vector<Detection>> Detector::detect_batch(std::span<const ImageView> images,
-                                                           const Options& options) const {
-  std::vector<Request> requests;
-  requests.reserve(images.size());
+Results Detector::detect_batch(std::span<const ImageView> images, const Options& options,
+                               const Checkpoint& checkpoint) const {
   check_options(options);
+  std::vector<Request> requests;
   try {
-    for (const ImageView& image : images) requests.emplace_back(image, options, cascade().window());
+    for (const ImageView& image : images)
+      requests.push_back({checked_frame(image), options, cascade().window()});
   } catch (const ArgumentError& error) {
     throw ArgumentError("image " + std::to_string(requests.size()) + " of the batch: " + error.what());
   }
-  return run_batch(*scanner_, requests);
+  return run_batch(*state_, requests, checkpoint);
 }
 
-std::vector<std::vector<Detection>> Detector::detect_batch(const ImageStack& images,
-                                                           const Options& options) const {
-  return detect_batch(checked_slices(images), options);
+Results Detector::detect_batch(const ImageStack& images, const Options& options,
+                               const Checkpoint& checkpoint) const {
+  return detect_batch(checked_slices(images), options, checkpoint);
 }
 
 PendingDetections Detector::submit(const ImageView& image, const Options& options) const {
   return PendingDetections(
-      std::make_unique<PendingDetections::Job>(scanner_, Request(image, options, cascade().window())));
+      std::make_unique<PendingDetections::State>(state_, checked_request(image, options, cascade())));
 }
 
-const Cascade& Detector::cascade() const { return scanner_->cascade(); }
-Backend Detector::backend() const { return scanner_->latest_backend(); }
-int Detector::threads() const { return scanner_->threads().count(); }
+const Cascade& Detector::cascade() const { return state_->cascades().front(); }
+Backend Detector::backend() const { return state_->latest_backend(); }
+int Detector::threads() const { return state_->threads().count(); }
 
 PinnedBuffer::PinnedBuffer(std::size_t bytes) : memory_(allocate_pinned(bytes)), size_(bytes) {}
 

@@ -1,28 +1,20 @@
 #include <haardetect/detector.hpp>
-#include <haardetect/error.hpp>
 
-#include "detector/backends/gpu.hpp"
+#include "detector/backends/device.hpp"
 
 namespace haar {
-namespace {
 
-[[noreturn]] void throw_no_cuda() {
-  throw DeviceError("this haardetect was built without CUDA; use the cpu backend, or build it with nvcc");
-}
-
-}  // namespace
-
-std::unique_ptr<Engine> make_cuda_engine(const model::Tables& /*cascade*/, const Threads& /*threads*/,
-                                         const GpuChoice& /*choice*/) {
-  throw_no_cuda();
-}
-
-std::unique_ptr<Canvas> make_cuda_canvas(int /*device*/) { throw_no_cuda(); }
-
-int device_of(const void* /*address*/) { throw_no_cuda(); }
-
-std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t /*bytes*/) { throw_no_cuda(); }
+std::string cuda_status() { return "this haardetect was built without CUDA, which takes nvcc 12 or later"; }
 
 std::vector<std::string> cuda_devices() { return {}; }
+
+std::unique_ptr<Device> open_gpu(int /*number*/, const Threads& /*threads*/,
+                                 std::size_t /*shared_memory_limit*/) {
+  throw DeviceError(cuda_status());
+}
+
+int gpu_holding(const void* /*address*/) { throw DeviceError(cuda_status()); }
+
+std::shared_ptr<std::uint8_t> allocate_pinned(std::size_t /*bytes*/) { throw DeviceError(cuda_status()); }
 
 }  // namespace haar

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <haardetect/detector.hpp>
+#include <haardetect/types.hpp>
 #include <span>
 #include <vector>
 

@@ -1,51 +1,69 @@
 #include "detector/pipeline/batch.hpp"
 
+#include <algorithm>
 #include <deque>
-#include <utility>
+#include <iterator>
+#include <thread>
 
 namespace haar {
+namespace {
 
-std::vector<Detection> run_one(const Scanner& scanner, const Request& request) {
-  if (!request.has_windows()) return {};
-  scanner.expect(request.frame());
-  return request.detections(scanner.engine_for(request.frame()).scan(request.frame()));
+std::vector<Detection> run_on(const Engines& engines, const Request& request) {
+  return request.detections(engines.by_cascade[request.cascade]->scan(request.frame, request.levels));
 }
 
-std::vector<std::vector<Detection>> run_batch(const Scanner& scanner, std::span<const Request> requests) {
+}  // namespace
+
+std::vector<Detection> run_one(const Dispatcher& dispatcher, const Request& request) {
+  if (request.levels.empty()) return {};
+  return dispatcher.run(dispatcher.work_of(request.frame, request.levels),
+                        [&](const Engines& engines) { return run_on(engines, request); });
+}
+
+Results run_batch(const Dispatcher& dispatcher, std::span<const Request> requests,
+                  const Checkpoint& checkpoint) {
   // Enough to keep a GPU busy while the host copies one frame and groups another.
-  constexpr std::size_t kGpuFramesInFlight = 4;
-  for (const Request& request : requests) scanner.expect(request.frame());
-  return run_batch(std::vector(requests.size(), &scanner), requests, kGpuFramesInFlight);
+  constexpr std::size_t kGpuScansInFlight = 4;
+  // Frames in different memories need different devices, so each stretch of one kind is a call.
+  std::vector<Work> stretches;
+  for (const Request& request : requests) {
+    const Work work = request.levels.empty() ? Work() : dispatcher.work_of(request.frame, request.levels);
+    if (stretches.empty() || stretches.back().gpu != work.gpu) stretches.push_back({work.gpu});
+    stretches.back().windows += work.windows;
+    ++stretches.back().scans;
+  }
+  Results results;
+  for (const Work& work : stretches) {
+    const auto call = [&](const Engines& engines) {
+      return run_overlapped(engines, requests.subspan(results.size(), work.scans), kGpuScansInFlight,
+                            checkpoint);
+    };
+    std::ranges::move(dispatcher.run(work, call), std::back_inserter(results));
+  }
+  return results;
 }
 
-std::vector<std::vector<Detection>> run_batch(std::span<const Scanner* const> scanners,
-                                              std::span<const Request> requests,
-                                              std::size_t gpu_frames_in_flight) {
-  if (requests.empty()) return {};
-  std::vector<std::vector<Detection>> results(requests.size());
-  std::deque<std::pair<std::size_t, std::unique_ptr<Scan>>> on_gpu;
-  std::vector<std::pair<std::size_t, const Engine*>> for_cpu;
-  const auto finish_oldest_on_gpu = [&] {
-    const auto& [index, scan] = on_gpu.front();
-    results[index] = requests[index].detections(scan->finish());
-    on_gpu.pop_front();
-  };
-
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    if (!requests[i].has_windows()) continue;
-    const Engine& engine = scanners[i]->engine_for(requests[i].frame());
-    if (scanners[i]->is_cpu(engine)) {
-      for_cpu.emplace_back(i, &engine);
-      continue;
-    }
-    if (on_gpu.size() == gpu_frames_in_flight) finish_oldest_on_gpu();
-    on_gpu.emplace_back(i, engine.start(requests[i].frame()));
+Results run_overlapped(const Engines& engines, std::span<const Request> requests,
+                       std::size_t gpu_scans_in_flight, const Checkpoint& checkpoint) {
+  Results results(requests.size());
+  if (engines.device->backend() == Backend::cpu) {
+    const std::thread::id caller = std::this_thread::get_id();
+    engines.device->threads().for_each(static_cast<int>(requests.size()), [&](int i) {
+      if (checkpoint && std::this_thread::get_id() == caller) checkpoint();
+      if (!requests[i].levels.empty()) results[i] = run_on(engines, requests[i]);
+    });
+    return results;
   }
-  scanners.front()->threads().for_each(static_cast<int>(for_cpu.size()), [&](int task) {
-    const auto [index, engine] = for_cpu[task];
-    results[index] = requests[index].detections(engine->scan(requests[index].frame()));
-  });
-  while (!on_gpu.empty()) finish_oldest_on_gpu();
+  std::deque<std::unique_ptr<Scan>> in_flight;
+  for (std::size_t i = 0; i < requests.size(); ++i, in_flight.pop_front()) {
+    if (checkpoint) checkpoint();
+    while (in_flight.size() < std::min(gpu_scans_in_flight, requests.size() - i)) {
+      const Request& next = requests[i + in_flight.size()];
+      const Engine& engine = *engines.by_cascade[next.cascade];
+      in_flight.push_back(next.levels.empty() ? nullptr : engine.start(next.frame, next.levels));
+    }
+    if (in_flight.front()) results[i] = requests[i].detections(in_flight.front()->finish());
+  }
   return results;
 }
 

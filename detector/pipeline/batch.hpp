@@ -1,21 +1,21 @@
+// Runs requests, and gives their detections in order.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "detector/backends/scanner.hpp"
+#include "detector/backends/dispatcher.hpp"
 #include "detector/pipeline/request.hpp"
 
 namespace haar {
 
-[[nodiscard]] std::vector<Detection> run_one(const Scanner& scanner, const Request& request);
+using Results = std::vector<std::vector<Detection>>;
 
-// The detections of each request, in order, with their work overlapped.
-[[nodiscard]] std::vector<std::vector<Detection>> run_batch(const Scanner& scanner,
-                                                            std::span<const Request> requests);
-// The same with a scanner for each request. They share their threads, and expect the work already.
-[[nodiscard]] std::vector<std::vector<Detection>> run_batch(std::span<const Scanner* const> scanners,
-                                                            std::span<const Request> requests,
-                                                            std::size_t gpu_frames_in_flight);
+[[nodiscard]] std::vector<Detection> run_one(const Dispatcher& dispatcher, const Request& request);
+[[nodiscard]] Results run_batch(const Dispatcher& dispatcher, std::span<const Request> requests,
+                                const Checkpoint& checkpoint);
+// On engines that have been chosen. The CPU's threads share the requests, and a GPU overlaps so many.
+[[nodiscard]] Results run_overlapped(const Engines& engines, std::span<const Request> requests,
+                                     std::size_t gpu_scans_in_flight, const Checkpoint& checkpoint);
 
 }  // namespace haar

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <haardetect/detector.hpp>
+#include <haardetect/types.hpp>
 #include <span>
 #include <vector>
 

@@ -1,29 +1,23 @@
 #pragma once
 
-#include <haardetect/detector.hpp>
 #include <vector>
 
-#include "detector/backends/engine.hpp"
+#include "detector/backends/device.hpp"
+#include "detector/pipeline/pyramid.hpp"
 
 namespace haar {
 
-// One image with its options: all that comes before and after the scan, for every backend.
-class Request {
- public:
-  // Throws ArgumentError.
-  Request(const ImageView& image, const Options& options, Size window);
-
-  // False for an image smaller than the window, which needs no scan.
-  [[nodiscard]] bool has_windows() const { return !frame_.levels.empty(); }
-  [[nodiscard]] const Frame& frame() const { return frame_; }
-
+// One cascade on one frame: all that comes before and after the scan, for every backend.
+struct Request {
   // Takes the frame's hits in any order.
-  [[nodiscard]] std::vector<Detection> detections(std::vector<kernels::Hit> hits) const;
+  [[nodiscard]] std::vector<Detection> detections(Hits hits) const;
 
- private:
-  Options options_;
-  Size window_;
-  Frame frame_;
+  Frame frame;
+  Options options;  // Checked.
+  Size window;
+  int cascade = 0;  // Among the dispatcher's.
+  // None for a frame smaller than the window, which needs no scan.
+  std::vector<kernels::Level> levels = plan_levels(frame.size(), window, options);
 };
 
 }  // namespace haar

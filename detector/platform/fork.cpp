@@ -1,32 +1,49 @@
 #include "detector/platform/fork.hpp"
 
+#include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
-#include <sys/single_threaded.h>
 
+#include <array>
 #include <atomic>
 #include <haardetect/error.hpp>
 
 namespace haar {
 namespace {
 
-// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): they describe the process
-std::atomic<bool> had_threads_at_fork = false;
-std::atomic<bool> forked = false;
-// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
+struct State {
+  std::atomic<bool> is_used = false;
+  bool is_lost = false;
+};
 
-// A process that never had a second thread, as a daemon at its start, has started neither library.
-[[maybe_unused]] const int kRegistered =
-    pthread_atfork([] { had_threads_at_fork = __libc_single_threaded == 0; }, nullptr,
-                   [] { forked = forked || had_threads_at_fork; });
+State& state_of(Service service) {
+  static constinit std::array<State, 2> states;
+  return states.at(static_cast<std::size_t>(service));
+}
+
+// Another library, as OpenCV, may share our oneTBB. CUDA reports by itself that another has used it.
+void enter_child() {
+  const bool forker_used_tbb =
+      tbb::this_task_arena::current_thread_index() != tbb::task_arena::not_initialized;
+  state_of(Service::threads).is_lost |= state_of(Service::threads).is_used || forker_used_tbb;
+  state_of(Service::cuda).is_lost = state_of(Service::cuda).is_used;
+}
+
+[[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, enter_child);
 
 }  // namespace
 
-bool is_forked_child() { return forked; }
+bool is_lost(Service service) { return state_of(service).is_lost; }
 
-void refuse_gpu_after_fork() {
-  if (!is_forked_child()) return;
+bool try_to_use(Service service) {
+  if (!state_of(service).is_used) state_of(service).is_used = true;
+  return !is_lost(service);
+}
+
+void require_cuda() {
+  if (try_to_use(Service::cuda)) return;
   throw DeviceError(
-      "CUDA cannot be used in a forked child; start processes with 'spawn', or use the cpu backend");
+      "CUDA cannot be used in a child forked after its start; start processes with 'spawn', or use the cpu "
+      "backend");
 }
 
 }  // namespace haar

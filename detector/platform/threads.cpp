@@ -4,10 +4,10 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <algorithm>
 #include <map>
-#include <mutex>
 #include <utility>
+
+#include "detector/platform/cpu_quota.hpp"
 
 namespace haar {
 
@@ -45,23 +45,21 @@ class Threads::Arena {
 };
 
 Threads::Threads(int count) {
-  if (count == 1 || is_forked_child()) return;
-  // oneTBB prints a warning when asked for more.
+  if (count == 1 || is_lost(Service::threads)) return;
+  // oneTBB prints a warning when asked for more. It counts the affinity mask, but no quota.
   const auto most =
       static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-  count = count == 0 ? most : std::min(count, most);
-  if (count > 1) arena_ = ParentOwned<Arena>(new Arena(count));
+  count_ = std::min(count == 0 ? cpu_quota() : count, most);
 }
 
 Threads::~Threads() = default;
 
-int Threads::count() const { return arena_ && !is_forked_child() ? arena_->get().max_concurrency() : 1; }
-
 void Threads::for_each(int tasks, const std::function<void(int)>& task) const {
-  if (tasks <= 1 || count() == 1) {
+  if (tasks <= 1 || count_ == 1 || !try_to_use(Service::threads)) {
     for (int i = 0; i < tasks; ++i) task(i);
     return;
   }
+  if (const std::scoped_lock lock(mutex_); !arena_) arena_.reset(new Arena(count_));
   arena_->get().execute([&] {
     // Isolated, so that a caller's own cancelled oneTBB work cannot drop tasks silently.
     tbb::task_group_context context(tbb::task_group_context::isolated);

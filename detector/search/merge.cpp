@@ -1,12 +1,16 @@
 #include "detector/search/merge.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
+#include "detector/group/components.hpp"
+#include "detector/group/group.hpp"
 #include "detector/search/view.hpp"
 
 namespace haar::search {
@@ -57,6 +61,23 @@ std::vector<std::vector<std::size_t>> find_rivals(const std::vector<Claim>& clai
 }
 
 }  // namespace
+
+std::vector<Claim> group_claims(std::vector<Claim> hits, int min_neighbors) {
+  std::ranges::stable_sort(hits, {}, [](const Claim& hit) {
+    const Box& box = hit.finding.box;
+    return std::tuple(box.width, box.height, box.y);
+  });
+  std::vector<Detection> plain(hits.size());
+  std::ranges::transform(hits, plain.begin(), &Claim::finding);
+  const std::vector<int> labels = label_components(plain);
+
+  std::vector<Claim> groups;
+  for (const Detection& mean : mean_of_each_label(plain, labels)) groups.push_back({{mean}, 0});
+  for (std::size_t i = 0; i < hits.size(); ++i) groups[labels[i]].strength += hits[i].strength;
+  for (Claim& group : groups) group.finding.neighbors = static_cast<int>(std::ceil(group.strength));
+  std::erase_if(groups, [&](const Claim& group) { return group.finding.neighbors <= min_neighbors; });
+  return groups;
+}
 
 void keep_strongest(std::vector<Claim>& claims) {
   const std::vector<std::vector<std::size_t>> rivals = find_rivals(claims);

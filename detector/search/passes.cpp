@@ -1,69 +1,70 @@
 #include "detector/search/passes.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <utility>
-
-#include "detector/pipeline/batch.hpp"
-#include "detector/search/view.hpp"
 
 namespace haar::search {
 namespace {
+
+using kernels::kWarpUnit;
 
 constexpr std::int64_t kMostPixelsAtOnce = std::int64_t{128} << 20;
 constexpr std::size_t kMostViewsAtOnce = 256;
 // Each has a workspace on the GPU, and more than these would only queue there.
 constexpr std::size_t kGpuScansInFlight = 16;
 
-// Passes whose views are in memory together. Those that share a view share its pixels.
-struct Wave {
-  std::vector<kernels::Warp> views;
-  std::vector<std::size_t> view_of_pass;
-};
-
-// Takes one pass at least.
-Wave first_wave(std::span<const Pass> passes) {
-  Wave wave;
-  std::int64_t pixels = 0;
-  for (const Pass& pass : passes) {
-    const std::size_t place = std::ranges::find(wave.views, pass.view) - wave.views.begin();
-    if (place == wave.views.size()) {
-      pixels += std::int64_t{pass.view.width} * pass.view.height;
-      if (place > 0 && (pixels > kMostPixelsAtOnce || place == kMostViewsAtOnce)) break;
-      wave.views.push_back(pass.view);
-    }
-    wave.view_of_pass.push_back(place);
-  }
-  return wave;
+// A view that only cuts a rectangle out of the frame needs no drawing.
+std::optional<Frame> as_crop(const kernels::Warp& view, Frame grey) {
+  const std::int64_t x = view.x.origin / kWarpUnit;
+  const std::int64_t y = view.y.origin / kWarpUnit;
+  const kernels::GreyPlane all = grey.pixels.as_grey_plane();
+  const bool is_shift = view.x == kernels::WarpAxis{x * kWarpUnit, kWarpUnit, 0} &&
+                        view.y == kernels::WarpAxis{y * kWarpUnit, 0, kWarpUnit};
+  if (!is_shift || x < 0 || y < 0 || x + view.width > all.width || y + view.height > all.height) return {};
+  grey.pixels = pixels_of({all.row(static_cast<int>(y)) + x, view.width, view.height, all.pitch});
+  return grey;
 }
 
-std::vector<std::vector<Detection>> run_wave(Canvas& canvas, const Wave& wave, std::span<const Pass> passes,
-                                             const Options& options) {
-  const std::vector<ImageView> images = canvas.draw(wave.views, passes.front().scanner->threads());
-  std::vector<const Scanner*> scanners;
-  std::vector<Request> requests;
-  for (const std::size_t view : wave.view_of_pass) {
-    scanners.push_back(passes[scanners.size()].scanner);
-    requests.emplace_back(images[view], options, scanners.back()->cascade().window());
+// Requests for the first passes, one at least. Those that share a view share its pixels.
+std::vector<Request> draw_first(std::span<const Pass> passes, const Device& device, const Frame& grey) {
+  std::vector<kernels::Warp> views;
+  const auto place_of = [&](const kernels::Warp& view) -> std::size_t {
+    return std::ranges::find(views, view) - views.begin();
+  };
+  std::size_t count = 0;
+  for (std::int64_t pixels = 0; count < passes.size(); ++count) {
+    const kernels::Warp& view = passes[count].piece.view;
+    if (as_crop(view, grey) || place_of(view) < views.size()) continue;
+    pixels += std::int64_t{view.width} * view.height;
+    if (!views.empty() && (pixels > kMostPixelsAtOnce || views.size() == kMostViewsAtOnce)) break;
+    views.push_back(view);
   }
-  std::vector<std::vector<Detection>> found = run_batch(scanners, requests, kGpuScansInFlight);
-  canvas.wait();
-  return found;
+  const std::vector<Frame> drawn = device.draw(grey.pixels.as_grey_plane(), views);
+  std::vector<Request> requests;
+  for (const auto& [cascade, window, piece, options] : passes.first(count)) {
+    const std::optional<Frame> crop = as_crop(piece.view, grey);
+    requests.push_back({crop ? *crop : drawn[place_of(piece.view)], options, window, cascade});
+  }
+  return requests;
 }
 
 }  // namespace
 
-std::vector<std::vector<Detection>> run_passes(Canvas& canvas, std::span<const Pass> passes,
-                                               const Options& options) {
-  std::vector<std::vector<Detection>> found;
-  while (found.size() < passes.size()) {
-    const std::span<const Pass> rest = passes.subspan(found.size());
-    std::ranges::move(run_wave(canvas, first_wave(rest), rest, options), std::back_inserter(found));
+Results run_passes(const Engines& engines, const Frame& grey, std::span<const Pass> passes,
+                   const Checkpoint& checkpoint) {
+  Results results;
+  while (results.size() < passes.size()) {
+    const std::vector<Request> requests = draw_first(passes.subspan(results.size()), *engines.device, grey);
+    for (std::vector<Detection>& found : run_overlapped(engines, requests, kGpuScansInFlight, checkpoint)) {
+      const Piece& piece = passes[results.size()].piece;
+      std::erase_if(found, [&](const Detection& one) {
+        const int centre = one.box.y + one.box.height / 2;
+        return centre < piece.first_own_row || centre >= piece.end_own_row;
+      });
+      for (Detection& one : found) one.box = box_in_image(one.box, piece.view);
+      results.push_back(std::move(found));
+    }
   }
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    for (Detection& detection : found[i]) detection.box = box_in_image(detection.box, passes[i].view);
-  }
-  return found;
+  return results;
 }
 
 }  // namespace haar::search

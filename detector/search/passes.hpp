@@ -1,22 +1,21 @@
 // Draws views and scans them, as many at once as memory allows.
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "detector/backends/canvas.hpp"
-#include "detector/backends/scanner.hpp"
+#include "detector/pipeline/batch.hpp"
+#include "detector/search/view.hpp"
 
 namespace haar::search {
 
-// One cascade on one view.
+// One cascade on one piece of a view.
 struct Pass {
-  const Scanner* scanner;
-  kernels::Warp view;
+  int cascade;
+  Size window;
+  Piece piece;
+  Options options;
 };
 
-// The detections of each pass, in order and in the image's coordinates. The scanners share their threads.
-[[nodiscard]] std::vector<std::vector<Detection>> run_passes(Canvas& canvas, std::span<const Pass> passes,
-                                                             const Options& options);
+// The detections of each pass, in the coordinates of `grey`, which the engines' device has loaded.
+[[nodiscard]] Results run_passes(const Engines& engines, const Frame& grey, std::span<const Pass> passes,
+                                 const Checkpoint& checkpoint);
 
 }  // namespace haar::search

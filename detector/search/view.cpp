@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <haardetect/error.hpp>
-#include <haardetect/image.hpp>
 #include <numbers>
-#include <string>
 
 #include "kernels/rounding.hpp"
 
 namespace haar::search {
 namespace {
 
+using kernels::kWarpFringe;
 using kernels::kWarpShift;
 using kernels::kWarpUnit;
 
@@ -48,15 +46,39 @@ kernels::Warp view_of_image(Size image, double angle, bool mirrored, int border)
   const Turn turn(angle);
   const auto side = [&](std::int64_t along, std::int64_t across) {
     const std::int64_t units = along * std::abs(turn.cosine) + across * std::abs(turn.sine);
-    return static_cast<int>((units + kWarpUnit - 1) / kWarpUnit) + 2 * border;
+    return static_cast<int>(divide_up<std::int64_t>(units, kWarpUnit)) + 2 * border;
   };
   const Size size{side(image.width, image.height), side(image.height, image.width)};
-  if (std::max(size.width, size.height) > kMaxImageSide ||
-      std::int64_t{size.width} * size.height > kMaxImagePixels) {
-    throw ArgumentError("a turned view of this image would be " + std::to_string(size.width) + "x" +
-                        std::to_string(size.height) + ", larger than an image may be; search it in pieces");
-  }
   return view_about({0, 0, image.width, image.height}, size, turn, mirrored);
+}
+
+std::vector<Piece> pieces_of(const kernels::Warp& view, Size image) {
+  constexpr int kMostGrowth = 8;
+  const auto [breadth, length] = std::minmax({image.width + 2 * kWarpFringe, image.height + 2 * kWarpFringe});
+  if (std::int64_t{view.width} * view.height <= std::int64_t{kMostGrowth} * breadth * length) return {{view}};
+
+  // The image lies along a line through the view's centre. A piece is some rows of the view, cut down to the
+  // columns near that line, with a margin for the objects whose centres lie on its edge.
+  const kernels::WarpAxis& along = image.width > image.height ? view.x : view.y;
+  const auto line_at = [&](int row) {
+    return view.width / 2 + std::int64_t{row - view.height / 2} * along.across / along.down;
+  };
+  const int margin = breadth;
+  const std::int64_t reach = std::int64_t{breadth} * (kWarpUnit / 2) / std::abs(along.down) + margin;
+  const int own_rows = 4 * breadth;
+  std::vector<Piece> pieces;
+  for (int row = 0; row < view.height; row += own_rows) {
+    const int top = std::max(row - margin, 0);
+    const int bottom = std::min(row + own_rows + margin, view.height);
+    const auto [least, most] = std::minmax({line_at(top), line_at(bottom)});
+    const auto left = static_cast<int>(std::max<std::int64_t>(least - reach, 0));
+    const auto right = static_cast<int>(std::min<std::int64_t>(most + reach, view.width));
+    kernels::Warp part{right - left, bottom - top, view.x, view.y};
+    part.x.origin = view.x.at(left, top);
+    part.y.origin = view.y.at(left, top);
+    pieces.push_back({part, row - top, row - top + own_rows});
+  }
+  return pieces;
 }
 
 kernels::Warp view_of_box(const Box& box, double angle) {

@@ -1,7 +1,9 @@
 // The geometry of a search: which pixels a view shows, and where its boxes lie in the image.
 #pragma once
 
+#include <climits>
 #include <haardetect/geometry.hpp>
+#include <vector>
 
 #include "kernels/warp_arithmetic.hpp"
 
@@ -17,8 +19,19 @@ struct Turn {
 };
 
 // All of an image and a border around it, turned so that what leans by `angle` stands upright, and then
-// mirrored if asked. Throws ArgumentError if that is larger than an image may be.
+// mirrored if asked.
 [[nodiscard]] kernels::Warp view_of_image(Size image, double angle, bool mirrored, int border);
+
+// A view or a part of one. It answers for the boxes whose centres lie in the rows that it owns.
+struct Piece {
+  kernels::Warp view;
+  int first_own_row = 0;
+  int end_own_row = INT_MAX;
+};
+
+// A `view_of_image` whole, unless it is nearly all background, as that of a tilted strip is. Then pieces that
+// overlap along the strip, whose pixels grow with its length and not with the square of that.
+[[nodiscard]] std::vector<Piece> pieces_of(const kernels::Warp& view, Size image);
 
 // The inside of a box that leans by `angle`, upright.
 [[nodiscard]] kernels::Warp view_of_box(const Box& box, double angle);

@@ -1,6 +1,7 @@
 // The interfaces that only a GPU has, against the CPU backend.
 #include <cuda_runtime.h>
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <atomic>
@@ -112,6 +113,40 @@ TEST_F(CudaFrames, HostMemoryIsNotTakenForDeviceMemory) {
               HasSubstr("not a CUDA address"));
 }
 
+TEST_F(CudaFrames, AnotherContextStaysCurrentAndItsMemoryIsRefused) {
+  const Detector made_before = detector_on(Backend::cuda);
+  const Mirrored in_primary(portrait().pixels);
+  const std::vector<Detection> expected = detector_on(Backend::cpu).detect(view_of(portrait()));
+  CUcontext other = nullptr;
+  ASSERT_EQ(gpu::driver_function<CUresult(CUcontext*, unsigned, CUdevice)>("cuCtxCreate_v2")(&other, 0, 0),
+            CUDA_SUCCESS);
+  {
+    const Mirrored in_other(portrait().pixels);
+    for (const Detector& detector : {made_before, detector_on(Backend::cuda)}) {
+      EXPECT_TRUE(same(detector.detect(view_of(portrait())), expected));
+      EXPECT_TRUE(same(detector.detect(in_primary.in(Memory::device, portrait_layout())), expected));
+      EXPECT_THAT(message_of<ArgumentError>(
+                      [&] { return detector.detect(in_other.in(Memory::device, portrait_layout())); }),
+                  HasSubstr("primary"));
+    }
+  }
+  EXPECT_EQ(gpu::current_context(), other);
+  gpu::driver_function<CUresult(CUcontext)>("cuCtxDestroy_v2")(other);
+  EXPECT_TRUE(same(made_before.detect(view_of(portrait())), expected));
+}
+
+TEST_F(CudaFrames, MemoryOfAPoolIsTaken) {
+  ImageView frame = portrait_layout();
+  void* memory = nullptr;
+  gpu::check(cudaMallocAsync(&memory, portrait().pixels.size(), nullptr), "allocating");
+  gpu::check(cudaMemcpy(memory, portrait().pixels.data(), portrait().pixels.size(), cudaMemcpyDefault),
+             "uploading");
+  frame.data = memory;
+  frame.memory = Memory::device;
+  EXPECT_EQ(detector_on(Backend::cuda).detect(frame).size(), 1);
+  gpu::check(cudaFreeAsync(memory, nullptr), "freeing");
+}
+
 TEST_F(CudaFrames, DetectionWaitsItsTurnOnTheCallersStream) {
   const Mirrored source(portrait().pixels);
   const Mirrored target(std::vector<std::uint8_t>(portrait().pixels.size()));
@@ -178,22 +213,43 @@ TEST_F(CudaFrames, NoBandIsScannedBeforeItsRowsArrive) {
 
 TEST_F(CudaFrames, DevicesAreChosenByNumber) {
   const auto count = static_cast<int>(cuda_devices().size());
-  EXPECT_EQ(
-      Detector(Cascade(), {.backend = Backend::cuda, .device = count - 1}).detect(view_of(portrait())).size(),
-      1);
+  EXPECT_EQ(Detector(stock_faces(), {.backend = Backend::cuda, .device = count - 1})
+                .detect(view_of(portrait()))
+                .size(),
+            1);
   EXPECT_THAT(message_of<DeviceError>(
                   [&] { return Detector(Cascade(), {.backend = Backend::cuda, .device = count}); }),
               HasSubstr("device number"));
 }
 
 TEST_F(CudaFrames, AutomaticTakesAStreamToTheGpuButNoTinyCrop) {
-  const Detector detector(Cascade(), {.backend = Backend::automatic, .threads = 1});
+  const Detector detector(stock_faces(), {.backend = Backend::automatic, .threads = 1});
   const GreyImage frame = tiled_portrait(1280, 720);
   for (int i = 0; i < 50 && detector.backend() == Backend::cpu; ++i)
     EXPECT_FALSE(detector.detect(view_of(frame)).empty());
   EXPECT_EQ(detector.backend(), Backend::cuda);
   static_cast<void>(detector.detect(view_of(tiled_portrait(48, 48))));
   EXPECT_EQ(detector.backend(), Backend::cpu);
+}
+
+// Prints what a forked child finds with the GPU, or why it cannot.
+void fork_and_detect(bool another_library_started_cuda) {
+  if (another_library_started_cuda) gpu::check(cudaFree(nullptr), "starting");
+  if (fork() == 0) {
+    std::cerr << message_of<DeviceError>(
+        [] { std::cerr << detector_on(Backend::cuda).detect(view_of(portrait())).size() << " face"; });
+  } else {
+    wait(nullptr);
+  }
+  std::_Exit(0);
+}
+
+TEST(CudaDeathTest, AForkedChildUsesTheGpuUnlessItsParentDid) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // The new process runs this test up to its own statement, and must not start CUDA on the way.
+  if (!testing::internal::InDeathTestChild() && cuda_devices().empty()) GTEST_SKIP() << "There is no GPU.";
+  EXPECT_EXIT(fork_and_detect(false), testing::ExitedWithCode(0), "1 face");
+  EXPECT_EXIT(fork_and_detect(true), testing::ExitedWithCode(0), "forked after CUDA was used");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "detector/backends/cuda/runtime.hpp"
 #include "tests/cuda/gpu_test.hpp"
 #include "tests/support/detections.hpp"
 #include "tests/support/images.hpp"
@@ -36,6 +37,8 @@ class Fault {
 thread_local Fault allocation;
 thread_local Fault launch;
 thread_local Fault driver;
+thread_local int driver_version = 0;
+thread_local const void* managed_address = nullptr;
 // NOLINTEND(*-non-const-global-variables)
 
 using testing::HasSubstr;
@@ -72,7 +75,7 @@ TEST_F(CudaFaults, RunningOutOfMemoryForTheCascade) {
 }
 
 TEST_F(CudaFaults, AutomaticTakesAFrameThatTheGpuHasNoRoomForToTheCpu) {
-  const Detector detector(Cascade(), {.backend = Backend::automatic, .threads = 1});
+  const Detector detector(stock_faces(), {.backend = Backend::automatic, .threads = 1});
   const GreyImage frame = tiled_portrait(1280, 720);
   for (int i = 0; i < 50 && detector.backend() == Backend::cpu; ++i)
     static_cast<void>(detector.detect(view_of(frame)));
@@ -96,22 +99,81 @@ TEST_F(CudaFaults, ASteadyStreamAllocatesNothing) {
   EXPECT_EQ(allocation.calls(), 0);
 }
 
-TEST(DriverFaults, AnOldDriverIsNamed) {
-  driver.arm(0, cudaErrorInsufficientDriver);
-  EXPECT_THAT(message_of<DeviceError>([] { return detector_on(Backend::cuda); }),
-              HasSubstr("driver is missing or too old"));
+TEST_F(CudaFaults, AutomaticFinishesASearchOnTheCpuWhicheverCallFails) {
+  const SearchPlan plan{.cascades = {stock_faces()}, .angles = {0, 20}, .within = {Cascade::builtin("eye")}};
+  const std::vector<Finding> expected = Search(plan, {Backend::cpu}).find(view_of(portrait()));
+  ASSERT_FALSE(expected.at(0).parts.empty());
+  static_cast<void>(detector_on(Backend::cuda));  // The process has then paid for its context.
+  const GreyImage large = tiled_portrait(1600, 1200);
+  const Checkpoint stop = [] { throw std::domain_error("stop"); };
+  for (Fault* fault : {&allocation, &launch}) {
+    int failures = 0;
+    for (bool has_failed = true; has_failed; ++failures) {
+      const Search search(plan, {Backend::automatic, 1});
+      // Moves to the GPU, but stops before any scan has allocated its memory.
+      EXPECT_THROW(static_cast<void>(search.find(view_of(large), {}, stop)), std::domain_error);
+      ASSERT_EQ(search.backend(), Backend::cuda);
+
+      fault->arm(failures, cudaErrorMemoryAllocation);
+      EXPECT_EQ(search.find(view_of(portrait())), expected);
+      has_failed = fault->calls() > failures;
+      fault->disarm();
+      EXPECT_EQ(search.backend(), has_failed ? Backend::cpu : Backend::cuda);
+      EXPECT_EQ(search.find(view_of(portrait())), expected);
+      EXPECT_EQ(search.backend(), Backend::cuda);
+    }
+    EXPECT_GE(failures, 5);
+  }
 }
 
-TEST(DriverFaults, AutomaticTriesTheGpuOnceAndStaysOnTheCpu) {
-  const Detector detector(Cascade(), {.backend = Backend::automatic, .threads = 1});
-  const GreyImage frame = tiled_portrait(1280, 720);
-  const std::vector<Detection> expected = detector_on(Backend::cpu).detect(view_of(frame));
+TEST_F(CudaFaults, ASearchRecoversFromEachFailedAllocation) {
+  const SearchPlan plan{.cascades = {stock_faces()}, .angles = {20}};
+  const std::vector<Finding> expected = Search(plan, {Backend::cpu}).find(view_of(portrait()), kRawHits);
+  for (int failing = 0; failing < 6; ++failing) {
+    const Search search(plan, {Backend::cuda});
+    allocation.arm(failing, cudaErrorMemoryAllocation);
+    EXPECT_THROW(static_cast<void>(search.find(view_of(portrait()), kRawHits)), DeviceError);
+    EXPECT_EQ(search.find(view_of(portrait()), kRawHits), expected);
+  }
+}
+
+// Device memory stands in for it: the host would crash on reading that, as it can on managed memory.
+TEST_F(CudaFaults, ManagedMemoryIsReadByTheGpuAlone) {
+  const GreyImage large = tiled_portrait(1280, 960);
+  const gpu::DeviceMemory memory = gpu::allocate_device_memory(large.pixels.size());
+  gpu::check(cudaMemcpy(memory.get(), large.pixels.data(), large.pixels.size(), cudaMemcpyDefault),
+             "uploading");
+  gpu::check(cudaDeviceSynchronize(), "uploading");
+  const SearchPlan plan{.cascades = {stock_faces()}, .mirror = true};
+  managed_address = memory.get();
+  for (const ImageView& host :
+       {view_of(large), ImageView{large.pixels.data(), 640, 960, Channels::grey_alpha}}) {
+    for (const Memory said_to_be : {Memory::host, Memory::device}) {
+      ImageView managed = host;
+      managed.data = memory.get();
+      managed.memory = said_to_be;
+      EXPECT_TRUE(same(detector_on(Backend::cuda).detect(managed), detector_on(Backend::cpu).detect(host)));
+      EXPECT_EQ(Search(plan, {Backend::cuda}).find(managed), Search(plan, {Backend::cpu}).find(host));
+    }
+  }
+  managed_address = nullptr;
+}
+
+TEST(DriverFaults, TheStatusNamesTheCause) {
+  const auto status_with = [](cudaError_t error, int version) {
+    driver.arm(0, error);
+    driver_version = version;
+    return cuda_status();
+  };
+  const std::string needed = "CUDA " + std::to_string(CUDART_VERSION / 1000) + ".0 or later";
+  EXPECT_EQ(status_with(cudaErrorNoDevice, CUDART_VERSION), "there is no NVIDIA GPU");
+  EXPECT_EQ(status_with(cudaErrorInsufficientDriver, 0),
+            "there is no NVIDIA driver; a GPU needs one for " + needed);
+  EXPECT_EQ(status_with(cudaErrorInsufficientDriver, 11080),
+            "the NVIDIA driver is too old: it serves CUDA 11.8; install one for " + needed);
   driver.arm(0, cudaErrorInsufficientDriver);
-  for (int i = 0; i < 50 && driver.calls() == 0; ++i)
-    EXPECT_TRUE(same(detector.detect(view_of(frame)), expected));
-  EXPECT_TRUE(same(detector.detect(view_of(frame)), expected));
-  EXPECT_EQ(driver.calls(), 1);
-  EXPECT_EQ(detector.backend(), Backend::cpu);
+  EXPECT_THAT(message_of<DeviceError>([] { return detector_on(Backend::cuda); }), HasSubstr("too old"));
+  EXPECT_EQ(cuda_status() == "ready", !cuda_devices().empty());
 }
 
 }  // namespace
@@ -119,12 +181,26 @@ TEST(DriverFaults, AutomaticTriesTheGpuOnceAndStaysOnTheCpu) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
 extern "C" {
 decltype(cudaGetDevice) __real_cudaGetDevice;
+decltype(cudaGetDeviceCount) __real_cudaGetDeviceCount;
+decltype(cudaPointerGetAttributes) __real_cudaPointerGetAttributes;
 decltype(cudaLaunchKernelExC) __real_cudaLaunchKernelExC;
 cudaError_t __real_cudaMalloc(void** memory, std::size_t bytes);
 cudaError_t __real_cudaHostAlloc(void** memory, std::size_t bytes, unsigned flags);
 
 cudaError_t __wrap_cudaGetDevice(int* device) {
   return driver.intercept([&] { return __real_cudaGetDevice(device); });
+}
+cudaError_t __wrap_cudaGetDeviceCount(int* count) {
+  return driver.intercept([&] { return __real_cudaGetDeviceCount(count); });
+}
+cudaError_t __wrap_cudaDriverGetVersion(int* version) {
+  *version = driver_version;
+  return cudaSuccess;
+}
+cudaError_t __wrap_cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
+  const cudaError_t status = __real_cudaPointerGetAttributes(attributes, address);
+  if (address == managed_address) attributes->type = cudaMemoryTypeManaged;
+  return status;
 }
 cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                        void** arguments) {

@@ -4,6 +4,8 @@
 
 #include <haardetect/haardetect.hpp>
 
+#include "tests/support/detections.hpp"
+
 namespace haar::test {
 
 class GpuTest : public testing::Test {
@@ -13,7 +15,7 @@ class GpuTest : public testing::Test {
   }
 };
 
-inline Detector detector_on(Backend backend) { return Detector(Cascade(), {.backend = backend}); }
+inline Detector detector_on(Backend backend) { return Detector(stock_faces(), {.backend = backend}); }
 
 inline constexpr Options kRawHits{.min_neighbors = 0};
 

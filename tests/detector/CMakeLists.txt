@@ -1,4 +1,5 @@
 find_package(pugixml REQUIRED)
+find_package(TBB REQUIRED)
 
 if(HAARDETECT_SANITIZE STREQUAL "thread")
   haar_add_test(race_test SOURCES concurrency_test.cpp plain_threads.cpp LIBRARIES haar_core GTest::gmock)
@@ -10,6 +11,9 @@ haar_add_test(detector_test CUDA
   SOURCES arguments_test.cpp concurrency_test.cpp layout_test.cpp opencv_test.cpp oracle.cpp parity_test.cpp
           trials.cpp
   LIBRARIES haar_test_backends GTest::gmock ${OpenCV_LIBS} pugixml::pugixml)
+
+# It replaces the CUDA backend.
+haar_add_test(fake_gpu_test SOURCES fallback_test.cpp process_test.cpp LIBRARIES haar_core GTest::gmock TBB::tbb)
 
 # It replaces the allocator, as a sanitizer does.
 if(NOT HAARDETECT_SANITIZE)

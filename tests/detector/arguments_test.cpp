@@ -44,7 +44,7 @@ class Variable {
 
 TEST(Arguments, AnImageWithoutRoomForAWindowHasNoDetections) {
   const GreyImage line = noise_image(100'000, 1, 1);
-  const Detector detector;
+  const Detector detector(stock_faces());
   for (const auto [width, height] :
        {Size{0, 0}, {0, 50}, {50, 0}, {1, 1}, {19, 50}, {50, 19}, {1, 100'000}, {100'000, 1}}) {
     const ImageView image{line.pixels.data(), width, height};
@@ -118,7 +118,7 @@ TEST(Arguments, Limits) {
 }
 
 TEST(ArgumentsDeathTest, AForkedChildCannotCollectItsParentsDetections) {
-  PendingDetections pending = Detector().submit(view_of(portrait()));
+  PendingDetections pending = Detector(stock_faces()).submit(view_of(portrait()));
   const auto collect = [&] {
     std::cerr << message_of<ArgumentError>([&] { return pending.get(); });
     std::_Exit(0);
@@ -150,7 +150,7 @@ TEST(Settings, AMissingGpuIsAnErrorOnlyWhereItWasAskedFor) {
   EXPECT_THROW(Detector(Cascade(), {.backend = Backend::cuda, .device = kNoSuchDevice}), DeviceError);
 
   // Enough work that it tries to start the GPU.
-  const Detector detector(Cascade(), {Backend::automatic, 1, kNoSuchDevice});
+  const Detector detector(stock_faces(), {Backend::automatic, 1, kNoSuchDevice});
   const GreyImage black{4000, 3000, std::vector<std::uint8_t>(12'000'000)};
   for (int i = 0; i < 2; ++i) EXPECT_THAT(detector.detect(view_of(black)), IsEmpty());
   EXPECT_EQ(detector.detect(view_of(portrait())).size(), 1);

@@ -32,7 +32,7 @@ class Concurrency : public BackendTest {
     }
   }
 
-  [[nodiscard]] static Detector make_detector(const Cascade& cascade = {}) {
+  [[nodiscard]] static Detector make_detector(const Cascade& cascade = stock_faces()) {
     return Detector(cascade, {.backend = GetParam()});
   }
 
@@ -64,8 +64,20 @@ TEST_P(Concurrency, EightThreadsShareADetector) {
   }
 }
 
+TEST_P(Concurrency, ThreadsShareASearch) {
+  constexpr Options kQuick{.scale_factor = 1.3, .min_neighbors = 0, .min_size = {50, 50}};
+  const SearchPlan plan{
+      .cascades = {stock_faces()}, .angles = {0, 10}, .mirror = true, .within = {stock_faces()}};
+  const std::vector<Finding> expected = Search(plan, {Backend::cpu, 1}).find(images()[0], kQuick);
+  ASSERT_FALSE(expected.empty());
+  const Search search(plan, {.backend = GetParam()});
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads)
+    thread = std::jthread([&] { EXPECT_EQ(search.find(images()[0], kQuick), expected); });
+}
+
 TEST_P(Concurrency, ThreadsMakeTheirOwnDetectors) {
-  const Results expected = one_by_one({}, images());
+  const Results expected = one_by_one(stock_faces(), images());
   ASSERT_FALSE(expected[0].empty());
   std::vector<std::jthread> threads(8);
   for (std::size_t i = 0; i < threads.size(); ++i) {
@@ -75,7 +87,7 @@ TEST_P(Concurrency, ThreadsMakeTheirOwnDetectors) {
 }
 
 TEST_P(Concurrency, PendingDetectionsOutliveTheirDetectorAndEndInAnyOrder) {
-  const Results expected = one_by_one({}, images());
+  const Results expected = one_by_one(stock_faces(), images());
   std::vector<PendingDetections> pending;
   {
     const Detector detector = make_detector();
@@ -94,9 +106,9 @@ TEST_P(Concurrency, AStackIsItsSlices) {
   const Detector detector = make_detector();
   ASSERT_NE(detector.detect(slice(0), kRawHits), detector.detect(slice(2), kRawHits));
   EXPECT_EQ(detector.detect_batch(ImageStack{slice(0), 3}, kRawHits),
-            one_by_one({}, std::vector{slice(0), slice(1), slice(2)}));
+            one_by_one(stock_faces(), std::vector{slice(0), slice(1), slice(2)}));
   EXPECT_EQ(detector.detect_batch(ImageStack{slice(2), 2, -2 * stride}, kRawHits),
-            one_by_one({}, std::vector{slice(2), slice(0)}));
+            one_by_one(stock_faces(), std::vector{slice(2), slice(0)}));
 
   // Without a slice stride, planar images follow one another.
   const GreyImage planes = tiled_portrait(faces().width, 4 * kHeight);
@@ -111,7 +123,7 @@ TEST_P(Concurrency, AStackIsItsSlices) {
                      stride};
   };
   EXPECT_EQ(detector.detect_batch(ImageStack{planar(0), 2}, kRawHits),
-            one_by_one({}, std::vector{planar(0), planar(1)}));
+            one_by_one(stock_faces(), std::vector{planar(0), planar(1)}));
 }
 
 TEST_P(Concurrency, AnErrorInABatchLeavesTheDetectorWorking) {
@@ -122,7 +134,7 @@ TEST_P(Concurrency, AnErrorInABatchLeavesTheDetectorWorking) {
   const Detector detector = make_detector();
   EXPECT_THROW(static_cast<void>(detector.detect_batch(batch)), ArgumentError);
   EXPECT_THROW(static_cast<void>(detector.submit(bad).get()), ArgumentError);
-  EXPECT_EQ(detector.detect_batch(images(), kRawHits), one_by_one({}, images()));
+  EXPECT_EQ(detector.detect_batch(images(), kRawHits), one_by_one(stock_faces(), images()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Concurrency, testing::Values(Backend::cpu, Backend::automatic, Backend::cuda),

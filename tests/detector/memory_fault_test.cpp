@@ -87,13 +87,18 @@ TEST(MemoryFault, InANewDetector) {
 
 TEST(MemoryFault, InADetectorThatIsThenUsedAgain) {
   for (const int threads : {1, 0}) {
-    const Detector detector(Cascade(), {Backend::cpu, threads});
+    const Detector detector(stock_faces(), {Backend::cpu, threads});
     ASSERT_EQ(detector.detect(face(), kQuick).size(), 1);
     const std::vector batch{face(), view_of(portrait())};
     expect_error_or_whole_result([&] { return detector.detect(face(), kQuick); });
     expect_error_or_whole_result([&] { return detector.submit(face(), kQuick).get(); });
     expect_error_or_whole_result([&] { return detector.detect_batch(batch, kQuick); });
   }
+}
+
+TEST(MemoryFault, InASearch) {
+  const Search search({.cascades = {stock_faces()}, .angles = {0, 10}}, {Backend::cpu, 1});
+  expect_error_or_whole_result([&] { return search.find(face(), kQuick); });
 }
 
 // Exits with 0 if the large image ran out of memory and the small one then gave the usual answer.
@@ -112,7 +117,7 @@ void fail_to_start_and_recover(std::size_t megabytes) {
   const ImageView image = view_of(portrait());
   std::optional<Detector> detector;
   const auto detect = [&] {
-    return (detector ? *detector : detector.emplace(Cascade(), Settings{Backend::cpu})).detect(image);
+    return (detector ? *detector : detector.emplace(stock_faces(), Settings{Backend::cpu})).detect(image);
   };
   cap_cpu_time(10);
   cap_memory_growth(megabytes);

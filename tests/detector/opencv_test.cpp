@@ -89,10 +89,11 @@ TEST(OpenCvImages, AllKindsGiveTheSameBoxes) {
   bgr.convertTo(real, CV_32F, 1.0 / 255);
   bgr.copyTo(unified);
   const auto expect_same = [&](const auto&... images) {
-    EXPECT_THAT((std::vector{Detector().detect(images)..., detect(images)...}), testing::Each(expected));
+    EXPECT_THAT((std::vector{Detector(stock_faces()).detect(images)..., detect(images)...}),
+                testing::Each(expected));
   };
   expect_same(bgr, grey, bgra, deep, real, unified, grey + 0, cv::_InputArray(grey));
-  EXPECT_EQ(to_rect(Detector().detect(haar::view_of(bgr)).at(0).box), expected[0]);
+  EXPECT_EQ(to_rect(Detector(stock_faces()).detect(haar::view_of(bgr)).at(0).box), expected[0]);
 }
 
 TEST(OpenCvImages, OthersAreNamedInTheError) {

@@ -10,11 +10,9 @@ namespace haar {
 
 class Threads::Arena {};
 
-Threads::Threads(int count) : arena_(count == 1 ? nullptr : new Arena) {}
+Threads::Threads(int count) : count_(count == 1 ? 1 : 3) {}
 
 Threads::~Threads() = default;
-
-int Threads::count() const { return arena_ ? 3 : 1; }
 
 void Threads::for_each(int tasks, const std::function<void(int)>& task) const {
   std::atomic<int> next = 0;

@@ -10,7 +10,7 @@ from support import GREY, rows
 
 CHILDREN_AT_ONCE = 16
 
-detector = haardetect.Detector(backend="cpu", threads=16)
+detector = haardetect.Detector("frontalface_alt2", backend="cpu", threads=16)
 x, y, width, height = detector.detect(GREY).boxes[0]
 face = GREY[max(y - 10, 0) : y + height + 10, max(x - 10, 0) : x + width + 10]
 options = {"min_size": width * 3 // 4}
@@ -29,7 +29,7 @@ def fork_child(number):
         return
     try:
         signal.alarm(20)  # A hang ends as a failure.
-        own = detector if number % 2 == 0 else haardetect.Detector()
+        own = detector if number % 2 == 0 else haardetect.Detector("frontalface_alt2")
         found = (
             own.detect_batch([face, face], **options)[1] if number % 3 == 0 else own.detect(face, **options)
         )

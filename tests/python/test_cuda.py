@@ -15,7 +15,12 @@ DELAY_CYCLES = 400_000_000  # About 0.2 s: far longer than a detection that does
 
 @pytest.fixture(scope="module")
 def gpu():
-    return haardetect.Detector(backend="cuda")
+    return haardetect.Detector("frontalface_alt2", backend="cuda")
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return haardetect.Detector("frontalface_alt2", backend="cpu")
 
 
 @pytest.fixture
@@ -29,7 +34,7 @@ def cupy():
 
 
 def detect_with_new_detector(backend):
-    detector = haardetect.Detector(backend=backend)
+    detector = haardetect.Detector("frontalface_alt2", backend=backend)
     return rows(detector.detect(GREY)), detector.backend
 
 
@@ -75,7 +80,7 @@ def test_torch_batch(gpu, detector, torch):
 
 def test_tensor_chooses_the_backend(detector, torch):
     tensor = torch.tensor(GREY.copy(), device="cuda")
-    automatic = haardetect.Detector(backend="auto")
+    automatic = haardetect.Detector("frontalface_alt2", backend="auto")
     assert (rows(automatic.detect(tensor)), automatic.backend) == (rows(detector.detect(GREY)), "cuda")
     with pytest.raises(haardetect.ArgumentError, match="backend"):
         detector.detect(tensor)

@@ -16,14 +16,16 @@ from support import GREY, rows, run_python
 XML = Path(haardetect.data.haarcascades, "haarcascade_frontalface_default.xml")
 
 
-def test_detect_gives_the_boxes_of_a_detector(detector):
-    boxes, found = haardetect.detect(GREY), detector.detect(GREY)
+def test_detect_gives_the_boxes_of_a_detector():
+    assert haardetect.detect(GREY).tolist() == Detector().detect(GREY).boxes.tolist()
+    boxes, found = haardetect.detect(GREY, "frontalface_alt2"), Detector("frontalface_alt2").detect(GREY)
     assert (boxes.shape, boxes.dtype) == ((1, 4), np.int32)
     assert boxes.tolist() == [box.tolist() for box in found]
     assert (len(found), found.neighbors.dtype, found.scores.dtype) == (1, np.int32, np.float64)
 
 
-def test_options_mean_what_they_do_in_opencv(detector):
+def test_options_mean_what_they_do_in_opencv():
+    detector = Detector("frontalface_alt2")
     classifier = haardetect.CascadeClassifier("frontalface_alt2")
     boxes, neighbors = classifier.detectMultiScale2(GREY, 1.05, 0, 0, (56, 56), (300, 66))
     found = detector.detect(GREY, scale_factor=1.05, min_neighbors=0, min_size=56, max_size=[300, 66])
@@ -137,6 +139,28 @@ def test_keeps_no_reference_to_an_image(detector):
     image[:] = 0
     detector.detect(image, layout="chw")
     assert sys.getrefcount(image) == references
+
+
+@pytest.mark.parametrize(
+    "long_call",
+    [
+        "haardetect.Detector(backend='cpu').detect_batch([image] * 20_000, scale_factor=1.05)",
+        "haardetect.Search(angles=np.arange(0, 360, 0.02), backend='cpu').find(image, scale_factor=1.05)",
+    ],
+    ids=["batch", "search"],
+)
+def test_ctrl_c_ends_a_long_call(long_call):
+    program = f"""
+import signal, haardetect, numpy as np, support
+image = np.tile(support.GREY, (3, 3))
+signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)  # Processor time, which a busy machine does not shorten.
+try:
+    {long_call}
+except KeyboardInterrupt:
+    print(len(haardetect.detect(support.GREY, "frontalface_alt2")))
+"""
+    assert run_python("-c", program) == "1\n"
 
 
 def test_exits_cleanly_while_a_daemon_thread_detects():

@@ -17,12 +17,13 @@ def nested_rows(found):
     return list(zip(rows(found), *origins, map(nested_rows, found.parts), strict=True))
 
 
-def test_the_default_is_the_detector(detector):
-    expected = [(row, 0, False, 0, []) for row in rows(detector.detect(BGR, min_neighbors=0))]
+def test_the_default_is_the_detector():
+    expected = [(row, 0, False, 0, []) for row in rows(haardetect.Detector().detect(BGR, min_neighbors=0))]
     assert nested_rows(haardetect.Search().find(BGR, min_neighbors=0)) == expected != []
 
 
-def test_findings_say_what_found_them(detector):
+def test_findings_say_what_found_them():
+    detector = haardetect.Detector("frontalface_alt2")
     search = haardetect.Search(["profileface", "frontalface_alt2"], angles=np.array([0, 270]), within="eye")
     found = search.find(np.rot90(GREY), min_size=70)
     assert (found.angles.tolist(), found.cascades.tolist()) == ([-90], [1])
@@ -30,7 +31,8 @@ def test_findings_say_what_found_them(detector):
     assert found.parts[0].angles.tolist() == [-90, -90]
 
 
-def test_mirror_adds_the_hits_of_the_mirror_image(detector):
+def test_mirror_adds_the_hits_of_the_mirror_image():
+    detector = haardetect.Detector()
     found = haardetect.Search(mirror=True).find(GREY, min_neighbors=0)
     assert (
         found.scores[found.mirrored].tolist()
@@ -53,7 +55,7 @@ def test_it_pickles_with_its_files(tmp_path):
     shutil.copy(haardetect.data.haarcascades + "haarcascade_frontalface_alt2.xml", file)
     pickled = pickle.dumps(haardetect.Search(file, **EVERYTHING))
     file.unlink()
-    expected = nested_rows(haardetect.Search(**EVERYTHING).find(GREY))
+    expected = nested_rows(haardetect.Search("frontalface_alt2", **EVERYTHING).find(GREY))
     assert nested_rows(pickle.loads(pickled).find(GREY)) == expected != []
 
 

@@ -5,8 +5,10 @@
 #include <haardetect/haardetect.hpp>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <set>
 
 #include "detector/search/merge.hpp"
+#include "detector/search/view.hpp"
 #include "tests/detector/fixtures.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_cascade.hpp"
@@ -34,7 +36,7 @@ cv::Point2d centre_of(const Box& box) { return {box.x + box.width / 2.0, box.y +
 std::vector<Detection> detections_of(const std::vector<Finding>& found) {
   return {found.begin(), found.end()};
 }
-Box face() { return Detector(Cascade(), kCpu).detect(view(photo())).at(0).box; }
+Box face() { return Detector(stock_faces(), kCpu).detect(view(photo())).at(0).box; }
 
 // The photo, leaning clockwise about the centre of its face, which lands in the middle.
 cv::Mat leaning_photo(double angle) {
@@ -53,7 +55,7 @@ Cascade lopsided_cascade() {
 }
 
 SearchPlan plan_with_everything() {
-  return {.cascades = {Cascade(), Cascade::builtin("profileface")},
+  return {.cascades = {stock_faces(), Cascade::builtin("profileface")},
           .angles = {0, 30},
           .mirror = true,
           .thorough = true,
@@ -62,8 +64,8 @@ SearchPlan plan_with_everything() {
 
 class Searching : public BackendTest {
  protected:
-  static std::vector<Finding> find(const SearchPlan& plan, const cv::Mat& image,
-                                   const Options& options = {}) {
+  static std::vector<Finding> find(SearchPlan plan, const cv::Mat& image, const Options& options = {}) {
+    if (plan.cascades.empty()) plan.cascades = {stock_faces()};
     return Search(plan, {.backend = GetParam()}).find(view(image), options);
   }
 };
@@ -152,7 +154,7 @@ TEST_P(Searching, PartsAreTheDetectionsOfEachCrop) {
 
 TEST_P(Searching, SaysWhichCascadeFoundEachObject) {
   const std::vector<Cascade> cascades{Cascade::builtin("eye"), Cascade::builtin("frontalface_alt_tree"),
-                                      Cascade()};
+                                      stock_faces()};
   std::vector<int> finders;
   for (const Finding& one : find({cascades}, photo())) {
     if (rect_of(face()).contains(centre_of(one.box))) finders.push_back(one.cascade);
@@ -184,11 +186,11 @@ TEST_P(Searching, TakesImagesTooSmallForAnyWindow) {
 }
 
 TEST_P(Searching, RefusesBadImagesAndCarriesOn) {
-  const Search search({.angles = {45}}, {.backend = GetParam()});
+  const Search search({{stock_faces()}, {45}}, {.backend = GetParam()});
   const cv::Mat off_the_scale(40, 40, CV_32F, cv::Scalar(200));
   EXPECT_THAT(message_of<ArgumentError>([&] { return search.find(view(off_the_scale)); }), HasSubstr("0..1"));
-  const cv::Mat ribbon(2, 100'000, CV_8U);
-  EXPECT_THAT(message_of<ArgumentError>([&] { return search.find(view(ribbon)); }), HasSubstr("turned view"));
+  const ImageView vast{off_the_scale.data, 30'000, 30'000};  // No pixel is read.
+  EXPECT_THAT(message_of<ArgumentError>([&] { return search.find(vast); }), HasSubstr("turned view"));
   EXPECT_EQ(search.find(view(leaning_photo(45))).size(), 1);
 }
 
@@ -221,6 +223,30 @@ TEST_P(Searching, GivesEachOfManyAnglesItsOwnHits) {
   }
 }
 
+// The faces are not a whole number of pieces apart, so that some lie on the seams.
+TEST_P(Searching, FindsEachFaceOnALongStripOnce) {
+  constexpr int kFaces = 50;
+  for (const double angle : {45, -20, 110}) {
+    cv::Mat tile;
+    cv::resize(leaning_photo(angle)({40, 25, 142, 130}), tile, {}, 0.5, 0.5, cv::INTER_AREA);
+    for (const cv::Size copies : {cv::Size(kFaces, 1), cv::Size(1, kFaces)}) {
+      SCOPED_TRACE(testing::Message() << angle << ' ' << copies);
+      const cv::Mat strip = cv::repeat(tile, copies.height, copies.width);
+      const Size size{strip.cols, strip.rows};
+      ASSERT_GT(search::pieces_of(search::view_of_image(size, angle, false, 0), size).size(), 1);
+      const std::vector<Finding> found =
+          find({.angles = {angle}}, strip, {.scale_factor = 1.05, .min_size = {36, 36}});
+      std::set<std::pair<int, int>> tiles;
+      for (const Finding& one : found) {
+        const cv::Point centre = centre_of(one.box);
+        tiles.emplace(centre.x / tile.cols, centre.y / tile.rows);
+        EXPECT_LT(cv::norm(cv::Point(centre.x % tile.cols - 35, centre.y % tile.rows - 32)), 5);
+      }
+      EXPECT_THAT(std::pair(found.size(), tiles.size()), testing::Pair(kFaces, kFaces));
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Searching, testing::Values(Backend::cpu, Backend::cuda),
                          testing::PrintToStringParamName());
 
@@ -244,6 +270,30 @@ TEST(SearchingCuda, TakesImagesInDeviceMemory) {
   }
 }
 
+TEST(Pieces, GrowWithTheLengthOfAStripAndShowEachPixelOnce) {
+  for (const Size size : {Size{40'000, 30}, Size{30, 40'000}, Size{1'000'000, 2}}) {
+    for (const double angle : {0.0, 1.0, 45.0, -75.0, 90.0, 200.0}) {
+      const std::vector<search::Piece> pieces =
+          search::pieces_of(search::view_of_image(size, angle, angle > 80, 0), size);
+      std::int64_t pixels = 0;
+      for (const search::Piece& piece : pieces) pixels += std::int64_t{piece.view.width} * piece.view.height;
+      EXPECT_LT(pixels, std::int64_t{16} * (size.width + 32) * (size.height + 32)) << angle;
+
+      for (int i = 0; i < 50; ++i) {
+        const cv::Point2d point((size.width - 1) * (i / 49.0), (size.height - 1) * (i * 7 % 50 / 49.0));
+        const auto owns_point = [&](const search::Piece& piece) {
+          const auto& [width, height, x, y] = piece.view;
+          const cv::Point at(cv::Matx22d(x.across, x.down, y.across, y.down).inv() *
+                             (point * kernels::kWarpUnit - cv::Point2d(x.origin, y.origin)));
+          return cv::Rect(0, 0, width, height).contains(at) && at.y >= piece.first_own_row &&
+                 at.y < piece.end_own_row;
+        };
+        EXPECT_EQ(std::ranges::count_if(pieces, owns_point), 1) << angle << ' ' << point;
+      }
+    }
+  }
+}
+
 TEST(SearchPlan, NeedsFiniteAngles) {
   for (const double angle : {std::nan(""), HUGE_VAL}) {
     EXPECT_THAT(message_of<ArgumentError>([&] { return Search({.angles = {0, angle}}); }),
@@ -251,11 +301,11 @@ TEST(SearchPlan, NeedsFiniteAngles) {
   }
 }
 
-TEST(SearchPlan, KnowsTheDefaultCascadeByItsContent) {
+TEST(SearchPlan, KnowsTheSecondOpinionOfACascadeFromItsFile) {
   const cv::Mat image = photo();
-  const Cascade from_file = Cascade::from_file(stock_cascade_file(kDefaultCascade));
+  const Cascade from_file = Cascade::from_file(stock_cascade_file("frontalface_alt2"));
   EXPECT_EQ(Search({.cascades = {from_file}, .thorough = true}, kCpu).find(view(image)),
-            Search({.thorough = true}, kCpu).find(view(image)));
+            Search({.cascades = {stock_faces()}, .thorough = true}, kCpu).find(view(image)));
 }
 
 std::vector<double> strengths_kept(std::vector<search::Claim> claims) {

@@ -8,7 +8,6 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
-#include <fstream>
 #include <functional>
 #include <haardetect/haardetect.hpp>
 #include <iostream>
@@ -21,21 +20,13 @@
 #include "tests/support/images.hpp"
 #include "tests/support/random.hpp"
 #include "tests/support/random_cascade.hpp"
+#include "tests/support/resident_memory.hpp"
 
 namespace haar::test {
 namespace {
 
 constexpr Size k12Megapixels{4000, 3000};
 constexpr Size k120Megapixels{12000, 10000};
-
-double host_megabytes(const std::string& field) {
-  std::ifstream status("/proc/self/status");
-  double kilobytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == field) status >> kilobytes;
-  }
-  return kilobytes / 1024;
-}
 
 // All that is in use on the first GPU, so nothing else should run there.
 double device_megabytes(Backend backend) {
@@ -71,8 +62,8 @@ void watch_memory(Backend backend, int steps, const std::function<void(int)>& st
     });
     const struct mallinfo2 heap = mallinfo2();
     std::printf("  after %6d: heap %8.3f MB, resident %6.1f MB, device %5.0f MB, %8.1f us each\n", done,
-                (heap.uordblks + heap.hblkhd) / 1048576.0, host_megabytes("VmRSS:"),
-                device_megabytes(backend), 1e6 * seconds * kReports / steps);
+                (heap.uordblks + heap.hblkhd) / 1048576.0, resident_megabytes(), device_megabytes(backend),
+                1e6 * seconds * kReports / steps);
   }
 }
 
@@ -113,19 +104,20 @@ void measure_cost(Backend backend, const Cascade& cascade, const GreyImage& imag
   const ImageView view = corner_of(image, {image.width, image.height});
   const Detector detector(cascade, {backend});
   const double device_before = device_megabytes(backend);
-  malloc_trim(0);
-  std::ofstream("/proc/self/clear_refs") << 5;  // Resets the peak.
-  const double host_before = host_megabytes("VmRSS:");
-  const std::size_t hits = detector.detect(view, {.min_neighbors = 0}).size();
-  const double seconds = seconds_of([&] { static_cast<void>(detector.detect(view)); });
+  std::size_t hits = 0;
+  double seconds = 0;
+  const double host_peak = peak_megabytes_of([&] {
+    hits = detector.detect(view, {.min_neighbors = 0}).size();
+    seconds = seconds_of([&] { static_cast<void>(detector.detect(view)); });
+  });
   std::printf("  %5.1f MP, %7zu hits: %8.1f ms, host peak +%.0f MB, device +%.0f MB\n",
-              image.pixels.size() / 1e6, hits, 1e3 * seconds, host_megabytes("VmHWM:") - host_before,
+              image.pixels.size() / 1e6, hits, 1e3 * seconds, host_peak,
               device_megabytes(backend) - device_before);
 }
 
 void more_pixels(Backend backend) {
   for (const auto [width, height] : {k12Megapixels, k120Megapixels}) {
-    measure_cost(backend, Cascade(), tiled_portrait(width, height));
+    measure_cost(backend, Cascade::builtin("frontalface_alt2"), tiled_portrait(width, height));
   }
 }
 

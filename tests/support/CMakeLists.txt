@@ -4,6 +4,9 @@ target_link_libraries(haar_test_support PUBLIC haar_settings)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_DEFINITIONS
   "HAARDETECT_TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\";HAARDETECT_STOCK_CASCADES=\"${HAARDETECT_STOCK_CASCADES}\"")
 
+add_library(haar_test_main STATIC main.cpp)
+target_link_libraries(haar_test_main PUBLIC GTest::gtest PRIVATE haar_settings)
+
 # Every backend of the machine behind one interface.
 find_package(hwy REQUIRED)
 add_library(haar_test_backends STATIC EXCLUDE_FROM_ALL backends.cpp)

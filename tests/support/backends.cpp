@@ -4,8 +4,7 @@
 
 #include <utility>
 
-#include "detector/backends/cpu/cpu_engine.hpp"
-#include "detector/backends/gpu.hpp"
+#include "detector/api/arguments.hpp"
 #include "detector/pipeline/request.hpp"
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/scalar/reference.hpp"
@@ -14,13 +13,13 @@
 namespace haar::test {
 namespace {
 
-std::vector<kernels::Hit> reference_hits(const model::Tables& cascade, const Frame& frame) {
+Hits reference_hits(const model::Tables& cascade, const Frame& frame, Levels levels) {
   GreyImage grey{frame.pixels.width, frame.pixels.height, {}};
   bool is_valid = true;
   for (int y = 0; y < grey.height; ++y) {
     for (int x = 0; x < grey.width; ++x) grey.pixels.push_back(grey_at(frame.pixels, x, y, is_valid));
   }
-  return kernels::scalar::find_hits(cascade, grey.plane(), frame.levels);
+  return kernels::scalar::find_hits(cascade, grey.plane(), levels);
 }
 
 }  // namespace
@@ -34,7 +33,7 @@ std::vector<Variant> all_variants() {
     if (name != variants.back().name) variants.push_back({name, targets});
   }
   hwy::SetSupportedTargetsForTest(0);
-  variants.push_back({"Cuda", 0, GpuChoice().shared_memory_limit});
+  variants.push_back({"Cuda", 0, SIZE_MAX});
   variants.push_back({"Cuda64KB", 0, 64 * 1024});
   variants.push_back({"CudaDeviceIntegrals", 0, 0});
   return variants;
@@ -43,12 +42,12 @@ std::vector<Variant> all_variants() {
 VariantDetector::VariantDetector(const Variant& variant, std::shared_ptr<const model::Tables> cascade)
     : limits_highway_(variant.highway_targets != 0), cascade_(std::move(cascade)) {
   if (variant.gpu_shared_memory_limit) {
-    engine_ =
-        make_cuda_engine(*cascade_, threads_, {.shared_memory_limit = *variant.gpu_shared_memory_limit});
+    device_ = open_gpu(0, threads_, *variant.gpu_shared_memory_limit);
   } else if (limits_highway_) {
     hwy::SetSupportedTargetsForTest(variant.highway_targets);
-    engine_ = make_cpu_engine(*cascade_, threads_);
+    device_ = open_cpu(threads_);
   }
+  if (device_) engine_ = device_->prepare(*cascade_);
 }
 
 VariantDetector::~VariantDetector() {
@@ -56,14 +55,14 @@ VariantDetector::~VariantDetector() {
 }
 
 Answer VariantDetector::detect(const ImageView& image, const Options& options) const {
-  const Size window{cascade_->window_width, cascade_->window_height};
-  const Request request(image, options, window);
-  if (!request.has_windows()) return {};
-  const std::vector<kernels::Hit> hits =
-      engine_ ? engine_->scan(request.frame()) : reference_hits(*cascade_, request.frame());
-  Options ungrouped = options;
-  ungrouped.min_neighbors = 0;
-  return {Request(image, ungrouped, window).detections(hits), request.detections(hits)};
+  check_options(options);
+  Request request{checked_frame(image), options, {cascade_->window_width, cascade_->window_height}};
+  if (request.levels.empty()) return {};
+  const Hits hits = engine_ ? engine_->scan(request.frame, request.levels)
+                            : reference_hits(*cascade_, request.frame, request.levels);
+  std::vector<Detection> groups = request.detections(hits);
+  request.options.min_neighbors = 0;
+  return {request.detections(hits), std::move(groups)};
 }
 
 }  // namespace haar::test

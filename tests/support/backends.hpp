@@ -10,9 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "cascade/tables.hpp"
-#include "detector/backends/engine.hpp"
-#include "detector/platform/threads.hpp"
+#include "detector/backends/device.hpp"
 
 namespace haar::test {
 
@@ -48,7 +46,8 @@ class VariantDetector {
   bool limits_highway_;
   std::shared_ptr<const model::Tables> cascade_;
   Threads threads_{0};
-  std::unique_ptr<Engine> engine_;  // Null for the reference.
+  std::unique_ptr<Device> device_;  // Null for the reference.
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace haar::test

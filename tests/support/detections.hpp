@@ -25,6 +25,9 @@ inline void PrintTo(Backend backend, std::ostream* out) {
 
 namespace test {
 
+// For tests that expect particular boxes.
+[[nodiscard]] inline Cascade stock_faces() { return Cascade::builtin("frontalface_alt2"); }
+
 [[nodiscard]] inline ImageView view_of(const GreyImage& image) {
   return {image.pixels.data(), image.width, image.height};
 }

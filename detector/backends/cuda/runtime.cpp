@@ -6,24 +6,35 @@
 namespace haar::gpu {
 namespace {
 
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+}  // namespace
+
 std::string explain(cudaError_t status) {
   switch (status) {
     case cudaErrorNoDevice:
-      return "there is no NVIDIA GPU; use the cpu backend";
+      return "there is no NVIDIA GPU";
     case cudaErrorInsufficientDriver:
-    case cudaErrorStubLibrary:
-      return "the NVIDIA driver is missing or too old for CUDA " + std::to_string(CUDART_VERSION / 1000) +
-             "; install a newer one, or use the cpu backend";
+    case cudaErrorStubLibrary: {
+      int version = 0;
+      static_cast<void>(cudaDriverGetVersion(&version));
+      // A driver serves every runtime of its major version.
+      const std::string needed = "one for CUDA " + version_text(CUDART_VERSION / 1000 * 1000) + " or later";
+      if (version == 0) return "there is no NVIDIA driver; a GPU needs " + needed;
+      return "the NVIDIA driver is too old: it serves CUDA " + version_text(version) + "; install " + needed;
+    }
+    case cudaErrorInitializationError:
+      return "the driver did not start, as in a child forked after CUDA was used";
     case cudaErrorInvalidDevice:
       return "no GPU has that device number";
     case cudaErrorNoKernelImageForDevice:
-      return "this build has no code for this GPU, which must be Turing or newer; use the cpu backend";
+      return "this build has no code for this GPU, which must be Turing or newer";
     default:
       return cudaGetErrorString(status);
   }
 }
-
-}  // namespace
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
@@ -31,19 +42,35 @@ void check(cudaError_t status, const char* doing) {
   throw DeviceError(std::string("CUDA failed while ") + doing + ": " + explain(status));
 }
 
-CurrentDevice::CurrentDevice(int device) : device_(device) {
-  check(cudaGetDevice(&previous_), "looking for a GPU");
-  if (device != previous_) check(cudaSetDevice(device), "choosing the GPU");
+CUcontext current_context() {
+  static const auto kGetCurrent = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  CUcontext context = nullptr;
+  kGetCurrent(&context);
+  return context;
 }
 
-CurrentDevice::CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept
-    : previous_(device), device_(device) {
-  if (cudaGetDevice(&previous_) == cudaSuccess && device != previous_)
-    static_cast<void>(cudaSetDevice(device));
+cudaPointerAttributes attributes_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "looking up the image's memory");
+  return attributes;
+}
+
+CurrentDevice::CurrentDevice(int device) : device_(device) { check(enter(), "choosing the GPU"); }
+
+CurrentDevice::CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept : device_(device) {
+  static_cast<void>(enter());
+}
+
+cudaError_t CurrentDevice::enter() {
+  if (const cudaError_t status = cudaGetDevice(&previous_device_); status != cudaSuccess) return status;
+  previous_context_ = current_context();
+  return cudaSetDevice(device_);
 }
 
 CurrentDevice::~CurrentDevice() {
-  if (device_ != previous_) static_cast<void>(cudaSetDevice(previous_));
+  if (device_ != previous_device_) static_cast<void>(cudaSetDevice(previous_device_));
+  if (previous_context_ == nullptr || previous_context_ == current_context()) return;
+  driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent")(previous_context_);
 }
 
 Stream make_stream() {

@@ -1,20 +1,34 @@
 // Owners of CUDA resources, and errors as exceptions.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <new>
+#include <string>
 #include <type_traits>
 
 namespace haar::gpu {
 
+// The cause of an error in the user's terms.
+[[nodiscard]] std::string explain(cudaError_t status);
 // Throws a DeviceError that says what failed while `doing` what, as in "starting a scan".
 void check(cudaError_t status, const char* doing);
 
-// Makes a device current on this thread for a while.
+// A function of the driver, which is not linked, as it may be absent. The runtime must have started it.
+template <class Function>
+[[nodiscard]] Function* driver_function(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name));
+}
+
+[[nodiscard]] CUcontext current_context();
+[[nodiscard]] cudaPointerAttributes attributes_of(const void* address);
+
+// Makes a device's primary context current on this thread for a while. All our resources belong to it.
 class CurrentDevice {
  public:
   explicit CurrentDevice(int device);
@@ -25,8 +39,11 @@ class CurrentDevice {
   ~CurrentDevice();
 
  private:
-  int previous_ = 0;
+  [[nodiscard]] cudaError_t enter();
+
   int device_;
+  int previous_device_ = device_;
+  CUcontext previous_context_ = nullptr;
 };
 
 // Errors are dropped: nothing can be done about them, and at exit the runtime may be gone already.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "detector/api/arguments.hpp"
-
 namespace haar::gpu {
 namespace {
 
@@ -20,7 +18,7 @@ void wait_for(const Event& event, cudaStream_t stream) {
 
 }  // namespace
 
-Workspace::Workspace(const DeviceCascade& cascade) : cascade_(&cascade) {
+Workspace::Workspace() {
   make_room_for(0);
   host_counters_.reserve(1);
   check(cudaMemsetAsync(counters_.reserve(1), 0, sizeof(cuda::FrameCounters), own_stream()),
@@ -34,12 +32,14 @@ Workspace::~Workspace() {
   for (const Band& band : bands_) static_cast<void>(cudaStreamSynchronize(band.stream.get()));
 }
 
-void Workspace::start(const Frame& frame, const Threads& threads, bool may_overlap) {
+void Workspace::start(const DeviceCascade& cascade, const Frame& frame, Levels levels, const Threads& threads,
+                      bool may_overlap) {
+  cascade_ = &cascade;
+  grey_.begin(frame);
   // Bands run side by side, so they cannot share planes in device memory.
-  if (frame.memory == Memory::host &&
-      frame.pixels.width * frame.pixels.height >= cuda::kLeastPixelsForBands &&
-      cascade_->workload().plan.planes_in_shared_memory) {
-    start_in_bands(frame, threads);
+  if (grey_.needs_upload() && frame.pixels.width * frame.pixels.height >= cuda::kLeastPixelsForBands &&
+      cascade.workload().plan.planes_in_shared_memory) {
+    start_in_bands(levels, threads);
     return;
   }
   cudaStream_t stream = own_stream();
@@ -49,23 +49,22 @@ void Workspace::start(const Frame& frame, const Threads& threads, bool may_overl
   } else if (frame.memory == Memory::device) {
     stream = static_cast<cudaStream_t>(frame.stream);
   }
-  image_ = grey_frame_.load(frame, threads, counters_.data(), stream);
-  plan(frame.levels, std::array{image_.height});
+  grey_.fill(threads, counters_.data(), stream);
+  plan(levels, std::array{grey_.plane().height});
   enqueue_scan(0, stream);
   enqueue_publish(stream);
 }
 
-void Workspace::start_in_bands(const Frame& frame, const Threads& threads) {
-  image_ = grey_frame_.reserve(frame.pixels);
+void Workspace::start_in_bands(Levels levels, const Threads& threads) {
   std::array<int, cuda::kBandEnds.size()> ends{};
   std::ranges::transform(cuda::kBandEnds, ends.begin(),
-                         [&](double share) { return static_cast<int>(share * image_.height); });
-  plan(frame.levels, ends);
+                         [&](double share) { return static_cast<int>(share * grey_.plane().height); });
+  plan(levels, ends);
   for (int i = 0; i < std::ssize(bands_); ++i) {
     const Band& band = bands_[i];
     cudaStream_t stream = band.stream.get();
     if (i > 0) wait_for(bands_[i - 1].uploaded, stream);
-    grey_frame_.upload(frame.pixels, i == 0 ? 0 : ends[i - 1], ends[i], threads, stream);
+    grey_.upload(i == 0 ? 0 : ends[i - 1], ends[i], threads, stream);
     record(band.uploaded, stream);
     enqueue_scan(i, stream);
     if (i > 0) wait_for(bands_[i - 1].scanned, stream);
@@ -95,9 +94,9 @@ void Workspace::make_room_for(std::size_t candidates) {
   host_hits_.reserve(candidates_.capacity());
 }
 
-void Workspace::plan(std::span<const kernels::Level> levels, std::span<const int> band_ends) {
+void Workspace::plan(Levels levels, std::span<const int> band_ends) {
   const Workload& workload = cascade_->workload();
-  schedule_ = make_schedule({image_.width, image_.height}, levels, workload, band_ends);
+  schedule_ = make_schedule({grey_.plane().width, grey_.plane().height}, levels, workload, band_ends);
   row_ends_.reserve(schedule_.tile_count * cuda::kMostTileRows);
   if (workload.plan.planes_in_shared_memory) return;
   planes_.reserve(static_cast<std::size_t>(workload.plan.plane_words()) * schedule_.most_tiles);
@@ -112,7 +111,7 @@ void Workspace::enqueue_scan(int band, cudaStream_t stream) const {
     if (range.band != band) continue;
     cuda::ScanLaunch launch{.cascade = cascade_->textures(),
                             .plan = cascade_->workload().plan,
-                            .image = image_,
+                            .image = grey_.plane(),
                             .output = output(),
                             .planes = planes_.data(),
                             .first_tile = range.first_tile,

@@ -5,17 +5,17 @@
 #include <vector>
 
 #include "detector/backends/cuda/device_cascade.hpp"
-#include "detector/backends/cuda/grey_frame.hpp"
+#include "detector/backends/cuda/grey_buffer.hpp"
 #include "detector/backends/cuda/runtime.hpp"
 #include "detector/backends/cuda/schedule.hpp"
 
 namespace haar::gpu {
 
-// The streams and memory for one frame in flight. Once they have grown to fit, a frame allocates nothing
-// on the device. Its device must be current, and after an error it must be destroyed.
+// The streams and memory for one scan in flight, of any cascade. Once they have grown to fit, a frame
+// allocates nothing on the device. Its device must be current, and after an error it must be destroyed.
 class Workspace {
  public:
-  explicit Workspace(const DeviceCascade& cascade);
+  Workspace();
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   // Waits for any work in flight, which may be reading the caller's frame.
@@ -23,7 +23,8 @@ class Workspace {
 
   // A device frame waits for what its stream holds so far. It runs on that stream, unless it may overlap
   // with later work there.
-  void start(const Frame& frame, const Threads& threads, bool may_overlap);
+  void start(const DeviceCascade& cascade, const Frame& frame, Levels levels, const Threads& threads,
+             bool may_overlap);
   [[nodiscard]] bool ready() const;
   [[nodiscard]] std::vector<kernels::Hit> finish();
 
@@ -34,22 +35,21 @@ class Workspace {
     Event scanned = make_event();
   };
 
-  void start_in_bands(const Frame& frame, const Threads& threads);
+  void start_in_bands(Levels levels, const Threads& threads);
   void make_room_for(std::size_t candidates);
-  void plan(std::span<const kernels::Level> levels, std::span<const int> band_ends);
+  void plan(Levels levels, std::span<const int> band_ends);
   [[nodiscard]] kernels::cuda::ScanOutput output() const;
   void enqueue_scan(int band, cudaStream_t stream) const;
   void enqueue_publish(cudaStream_t stream) const;
   [[nodiscard]] kernels::cuda::FrameCounters wait() const;
   [[nodiscard]] cudaStream_t own_stream() const { return bands_.back().stream.get(); }
 
-  const DeviceCascade* cascade_;
+  const DeviceCascade* cascade_ = nullptr;
   std::array<Band, kernels::cuda::kBandEnds.size()> bands_;
   Event callers_work_ = make_event();
   Event done_ = make_event();
 
-  GreyFrame grey_frame_;
-  kernels::GreyPlane image_;
+  GreyBuffer grey_;
   Schedule schedule_;
 
   DeviceBuffer<kernels::cuda::FrameCounters> counters_;

@@ -3,6 +3,9 @@
 #include <nanobind/nanobind.h>
 #include <unistd.h>
 
+#include <chrono>
+#include <optional>
+
 namespace haar::python {
 
 // Lets other Python threads run while it lives. nanobind's own guard aborts the process if the
@@ -13,7 +16,24 @@ class ReleasedGil {
   ReleasedGil(const ReleasedGil&) = delete;
   ReleasedGil& operator=(const ReleasedGil&) = delete;
 
-  ~ReleasedGil() {
+  ~ReleasedGil() { take_back(); }
+
+  // Runs Python's signal handlers, and throws what they raise, as on Ctrl-C. Taking the GIL can mean waiting
+  // for it, so most calls do nothing.
+  void check_signals() {
+    if (Clock::now() - last_check_ < std::chrono::milliseconds(100)) return;
+    take_back();
+    std::optional<nanobind::python_error> raised;
+    if (PyErr_CheckSignals() != 0) raised.emplace();
+    state_ = PyEval_SaveThread();
+    if (raised) throw std::move(*raised);
+    last_check_ = Clock::now();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void take_back() const {
     try {
       PyEval_RestoreThread(state_);
     } catch (...) {
@@ -22,7 +42,7 @@ class ReleasedGil {
     }
   }
 
- private:
+  Clock::time_point last_check_ = Clock::now();
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
@@ -30,6 +50,13 @@ template <class Work>
 auto without_gil(const Work& work) {
   const ReleasedGil released;
   return work();
+}
+
+// The same for work that takes a `Checkpoint`.
+template <class Work>
+auto interruptibly(const Work& work) {
+  ReleasedGil released;
+  return work([&] { released.check_signals(); });
 }
 
 }  // namespace haar::python

@@ -92,9 +92,10 @@ nb::list detect_batch(const Detector& detector, const std::vector<Image>& images
   views.reserve(images.size());
   for (const Image& image : images) views.push_back(image.view);
   nb::list results;
-  for (const auto& found : without_gil([&] { return detector.detect_batch(views, options); })) {
-    results.append(columns_of(found));
-  }
+  const auto run = [&](const Checkpoint& checkpoint) {
+    return detector.detect_batch(views, options, checkpoint);
+  };
+  for (const auto& found : interruptibly(run)) results.append(columns_of(found));
   return results;
 }
 
@@ -117,7 +118,8 @@ void construct_search(Search* self, std::vector<Cascade> cascades, std::vector<d
 }
 
 nb::tuple find(const Search& search, const Image& image, const Options& options) {
-  return columns_of(without_gil([&] { return search.find(image.view, options); }));
+  return columns_of(interruptibly(
+      [&](const Checkpoint& checkpoint) { return search.find(image.view, options, checkpoint); }));
 }
 
 void bind_search(nb::module_& module) {

@@ -39,7 +39,7 @@ class HAARDETECT_EXPORT Cascade {
   [[nodiscard]] int stage_count() const;
 
  private:
-  friend class Scanner;
+  friend const model::Tables& tables_of(const Cascade& cascade) { return *cascade.tables_; }
   explicit Cascade(std::shared_ptr<const model::Tables> tables);
 
   std::shared_ptr<const model::Tables> tables_;

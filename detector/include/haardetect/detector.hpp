@@ -2,12 +2,10 @@
 
 #include <haardetect/export.h>
 
-#include <cstdint>
 #include <haardetect/cascade.hpp>
-#include <haardetect/geometry.hpp>
 #include <haardetect/image.hpp>
+#include <haardetect/types.hpp>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,52 +13,9 @@
 
 namespace haar {
 
-inline constexpr int kMaxPyramidLevels = 10'000;
-
-enum class Order : std::uint8_t {
-  most_neighbors_first,  ///< Ties keep the scan order.
-  scan,                  ///< OpenCV's on one thread: by the size, row and column of each group's first hit.
-};
-
-/// What to look for. The first four mean what they do in OpenCV's `detectMultiScale`.
-struct Options {
-  double scale_factor = 1.1;  ///< From one size searched to the next; above 1.
-  int min_neighbors = 3;      ///< A detection needs more raw hits than this. 0 gives the raw hits.
-  Size min_size = {};
-  Size max_size = {};  ///< No limit while a side is 0.
-  Order order = Order::most_neighbors_first;
-  /// Takes negative sizes and neighbours, and a minimum above the maximum, as OpenCV does, not as errors.
-  bool lenient = false;
-};
-
-struct Detection {
-  Box box;
-  int neighbors = 0;  ///< How many raw hits were merged into it.
-  double score = 0;   ///< The largest last-stage sum among them: OpenCV's level weight.
-
-  bool operator==(const Detection&) const = default;
-};
-
-/// Every backend gives the same detections.
-enum class Backend : std::uint8_t {
-  automatic,  ///< The CPU, and a GPU, if there is one, once there is enough work to repay its start.
-  cpu,
-  cuda,
-};
-
-/// Where a detector runs.
-struct Settings {
-  std::optional<Backend> backend = std::nullopt;  ///< Unset: `HAARDETECT_BACKEND`, or else automatic.
-  int threads = 0;                                ///< 0: `HAARDETECT_THREADS`, or else every core.
-  int device = 0;  ///< The GPU for host images. An image in device memory is scanned where it lies.
-};
-
 /// The result of `Detector::submit`. Destroying it waits for the work to end.
 class HAARDETECT_EXPORT PendingDetections {
  public:
-  class Job;
-
-  explicit PendingDetections(std::unique_ptr<Job> job);
   PendingDetections(PendingDetections&&) noexcept;
   PendingDetections& operator=(PendingDetections&&) noexcept;
   ~PendingDetections();
@@ -72,10 +27,12 @@ class HAARDETECT_EXPORT PendingDetections {
   [[nodiscard]] std::vector<Detection> get();
 
  private:
-  std::unique_ptr<Job> job_;
-};
+  friend class Detector;
+  class State;
+  explicit PendingDetections(std::unique_ptr<State> state);
 
-class Scanner;
+  std::unique_ptr<State> state_;
+};
 
 /// Finds objects with one cascade. Any number of threads may use one detector at once, and copies share
 /// its memory and threads. Errors are exceptions derived from `Error`.
@@ -94,9 +51,11 @@ class HAARDETECT_EXPORT Detector {
 
   /// The detections of each image, in order. Faster than a loop, as the images overlap in time.
   [[nodiscard]] std::vector<std::vector<Detection>> detect_batch(std::span<const ImageView> images,
-                                                                 const Options& options = {}) const;
+                                                                 const Options& options = {},
+                                                                 const Checkpoint& checkpoint = {}) const;
   [[nodiscard]] std::vector<std::vector<Detection>> detect_batch(const ImageStack& images,
-                                                                 const Options& options = {}) const;
+                                                                 const Options& options = {},
+                                                                 const Checkpoint& checkpoint = {}) const;
 
   /// Starts on an image and returns. Its pixels must stay alive and unchanged until the result is
   /// collected or destroyed; the detector need not.
@@ -108,18 +67,17 @@ class HAARDETECT_EXPORT Detector {
   [[nodiscard]] int threads() const;
 
  private:
-  std::shared_ptr<const Scanner> scanner_;
+  class State;
+  std::shared_ptr<const State> state_;
 };
-
-/// "auto", "cpu" or "cuda".
-[[nodiscard]] HAARDETECT_EXPORT std::string_view to_string(Backend backend);
-/// The reverse; throws `ArgumentError` for another name.
-[[nodiscard]] HAARDETECT_EXPORT Backend parse_backend(std::string_view name);
 
 /// The vector instructions that the CPU backend uses here, as "AVX2".
 [[nodiscard]] HAARDETECT_EXPORT std::string cpu_instruction_set();
 /// The names of the GPUs, by device number. Empty without a GPU, its driver or a CUDA build.
 [[nodiscard]] HAARDETECT_EXPORT std::vector<std::string> cuda_devices();
+/// "ready" if there is such a GPU. Otherwise the reason in words: a build without CUDA, no GPU, no driver,
+/// or a driver that is too old, with the version needed.
+[[nodiscard]] HAARDETECT_EXPORT std::string cuda_status();
 [[nodiscard]] HAARDETECT_EXPORT std::string_view version();
 
 }  // namespace haar

@@ -37,15 +37,16 @@ class HAARDETECT_EXPORT Search {
 
   /// One finding for each object, from the view and cascade with the most neighbours; or with
   /// `min_neighbors` 0, every raw hit. The limits on size do not apply to parts.
-  [[nodiscard]] std::vector<Finding> find(const ImageView& image, const Options& options = {}) const;
+  [[nodiscard]] std::vector<Finding> find(const ImageView& image, const Options& options = {},
+                                          const Checkpoint& checkpoint = {}) const;
 
   /// `cpu` or `cuda`. Where the choice is automatic, the one that took the latest image.
   [[nodiscard]] Backend backend() const;
   [[nodiscard]] int threads() const;
 
  private:
-  class Work;
-  std::shared_ptr<const Work> work_;
+  class State;
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace haar

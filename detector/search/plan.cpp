@@ -1,0 +1,53 @@
+#include "detector/search/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <haardetect/error.hpp>
+#include <utility>
+
+#include "detector/search/thorough.hpp"
+
+namespace haar::search {
+namespace {
+
+// Each once, the most upright first.
+std::vector<double> checked_angles(std::vector<double> angles) {
+  if (angles.empty()) return {0};
+  for (double& angle : angles) {
+    if (!std::isfinite(angle))
+      throw ArgumentError("angles must be numbers of degrees, such as -30, 0 and 30");
+    angle = std::remainder(angle, 360) + 0.0;  // The sum turns -0 into 0.
+    if (angle == -180) angle = 180;
+  }
+  std::ranges::sort(angles, {}, [](double angle) { return std::pair(std::abs(angle), angle); });
+  angles.erase(std::ranges::unique(angles).begin(), angles.end());
+  return angles;
+}
+
+}  // namespace
+
+Plan::Plan(const SearchPlan& asked)
+    : cascades(asked.cascades.empty() ? std::vector<Cascade>(1) : asked.cascades),
+      first_part(static_cast<int>(cascades.size())),
+      end_part(first_part + static_cast<int>(asked.within.size())) {
+  cascades.insert(cascades.end(), asked.within.begin(), asked.within.end());
+  for (const double angle : checked_angles(asked.angles)) {
+    for (int side = 0; side < (asked.mirror ? 2 : 1); ++side) {
+      for (int cascade = 0; cascade < first_part; ++cascade) poses.push_back({cascade, angle, side == 1});
+    }
+  }
+  for (int cascade = 0; asked.thorough && cascade < first_part; ++cascade) {
+    const std::optional<Cascade> second = second_opinion_on(cascades[cascade]);
+    const auto second_index = static_cast<int>(cascades.size());
+    if (second) cascades.push_back(*second);
+    for (Pose& pose : poses) {
+      if (pose.cascade != cascade) continue;
+      for (const double tilt : kThoroughTilts) {
+        pose.nearby.push_back({cascade, pose.angle + tilt, pose.mirrored});
+        if (second) pose.nearby.push_back({second_index, pose.angle + tilt, !pose.mirrored});
+      }
+    }
+  }
+}
+
+}  // namespace haar::search

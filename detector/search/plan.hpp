@@ -1,0 +1,27 @@
+// What a search looks for, before it knows an image.
+#pragma once
+
+#include <haardetect/search.hpp>
+#include <vector>
+
+namespace haar::search {
+
+// One way that an object may appear.
+struct Pose {
+  int cascade;
+  double angle;
+  bool mirrored;
+  std::vector<Pose> nearby = {};  // What a thorough search scans in its place.
+};
+
+struct Plan {
+  // Throws ArgumentError.
+  explicit Plan(const SearchPlan& asked);
+
+  std::vector<Cascade> cascades;  // Those for objects, then those for parts, then second opinions.
+  int first_part = 0;
+  int end_part = 0;
+  std::vector<Pose> poses;  // The most upright come first, and so win ties.
+};
+
+}  // namespace haar::search
