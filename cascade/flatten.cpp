@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "cascade/error.hpp"
@@ -53,13 +54,43 @@ void check_window_and_features(const Draft& draft) {
   throw_damaged(cause);
 }
 
+bool has_feature(const Draft& draft, const DraftNode& node) {
+  return node.feature >= 0 && node.feature < std::ssize(draft.features);
+}
+
+// Two features may be equal under different numbers.
+bool is_same_node(const Draft& draft, const DraftNode& known, const DraftNode& node) {
+  if (!has_feature(draft, known) || !has_feature(draft, node)) return false;
+  const auto content = [&](const DraftNode& of) {
+    const DraftFeature& feature = draft.features[of.feature];
+    return std::tie(of.left, of.right, of.threshold, of.subset, feature.rects, feature.weights,
+                    feature.tilted);
+  };
+  return content(known) == content(node);
+}
+
+bool continues(const Draft& draft, const DraftStage& stage, const DraftStage& previous) {
+  const auto is_same_tree = [&](const DraftTree& known, const DraftTree& tree) {
+    return known.leaves == tree.leaves &&
+           std::ranges::equal(known.nodes, tree.nodes, [&](const DraftNode& first, const DraftNode& second) {
+             return is_same_node(draft, first, second);
+           });
+  };
+  return stage.trees.size() > previous.trees.size() &&
+         std::equal(previous.trees.begin(), previous.trees.end(), stage.trees.begin(), is_same_tree);
+}
+
 class OwnedTables {
  public:
   explicit OwnedTables(const Draft& draft) {
     const auto is_stump = [](const DraftTree& tree) { return tree.nodes.size() == 1; };
     all_stumps_ = std::ranges::all_of(
         draft.stages, [&](const DraftStage& stage) { return std::ranges::all_of(stage.trees, is_stump); });
-    for (const DraftStage& stage : draft.stages) add_stage(draft, stage);
+    for (const DraftStage* previous = nullptr; const DraftStage& stage : draft.stages) {
+      const bool repeats = previous != nullptr && continues(draft, stage, *previous);
+      add_stage(draft, stage, repeats ? previous->trees.size() : 0);
+      previous = &stage;
+    }
 
     tables_.kind = draft.kind;
     tables_.window_width = draft.window_width;
@@ -76,13 +107,13 @@ class OwnedTables {
   [[nodiscard]] const Tables& tables() const { return tables_; }
 
  private:
-  void add_stage(const Draft& draft, const DraftStage& stage) {
+  void add_stage(const Draft& draft, const DraftStage& stage, std::size_t repeated_trees) {
     if (stage.trees.empty()) throw_damaged("stage " + to_string(stages_.size()) + " has no trees");
-    stages_.push_back({.first_tree = static_cast<int>(roots_.size()),
+    stages_.push_back({.first_tree = static_cast<int>(roots_.size() - repeated_trees),
                        .tree_count = static_cast<int>(stage.trees.size()),
                        .first_node = static_cast<int>(nodes_.size()),
                        .threshold = stage.threshold - kThresholdSlack});
-    for (const DraftTree& tree : stage.trees) add_tree(draft, tree);
+    for (const DraftTree& tree : std::span(stage.trees).subspan(repeated_trees)) add_tree(draft, tree);
   }
 
   // Walks the tree breadth first, which puts parents first and finds any cycle.
@@ -120,7 +151,7 @@ class OwnedTables {
   }
 
   void add_node(const Draft& draft, const DraftNode& node, int left, int right) {
-    if (node.feature < 0 || node.feature >= std::ssize(draft.features)) {
+    if (!has_feature(draft, node)) {
       throw_bad_tree("uses feature " + to_string(node.feature) + ", but there are " +
                      to_string(draft.features.size()) + " features");
     }

@@ -9,7 +9,7 @@ target_link_libraries(haar_simd PUBLIC haar_cascade PRIVATE hwy::hwy)
 target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
 if(HAARDETECT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Instrumenting the emulated vectors, or the scope of every inlined one, takes minutes.
-  target_compile_options(haar_simd PRIVATE -mssse3 -fno-sanitize-address-use-after-scope)
+  target_compile_options(haar_simd PRIVATE -march=haswell -maes -fno-sanitize-address-use-after-scope)
 endif()
 if(HAARDETECT_HAS_CUDA)
   add_subdirectory(cuda)

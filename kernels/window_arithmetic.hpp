@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "cascade/corners.hpp"
 #include "cascade/tables.hpp"
 #include "kernels/views.hpp"
 
@@ -17,16 +18,16 @@ namespace haar::kernels {
 
 template <class Window>
 HAAR_HOST_DEVICE int upright_sum(const Window& window, const model::Rect& rect) {
-  const auto [x, y, a, b] = rect;
-  return static_cast<int>(window.upright(x, y) - window.upright(x + a, y) - window.upright(x, y + b) +
-                          window.upright(x + a, y + b));
+  const auto [a, b, c, d] = corners_of(rect, false);
+  return static_cast<int>(window.upright(a.x, a.y) + window.upright(b.x, b.y) - window.upright(c.x, c.y) -
+                          window.upright(d.x, d.y));
 }
 
 template <class Window>
 HAAR_HOST_DEVICE int tilted_sum(const Window& window, const model::Rect& rect) {
-  const auto [x, y, a, b] = rect;
-  return static_cast<int>(window.tilted(x, y) - window.tilted(x - b, y + b) - window.tilted(x + a, y + a) +
-                          window.tilted(x + a - b, y + a + b));
+  const auto [a, b, c, d] = corners_of(rect, true);
+  return static_cast<int>(window.tilted(a.x, a.y) + window.tilted(b.x, b.y) - window.tilted(c.x, c.y) -
+                          window.tilted(d.x, d.y));
 }
 
 // Contrast is measured over the window less a border of one pixel.

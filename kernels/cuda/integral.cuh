@@ -1,7 +1,7 @@
 // Resizes a tile from the full-size image and builds its integrals.
 //
 // An integral may start anywhere. These start one pixel before the tile and run on to a whole batch, so
-// that no edge is a special case.
+// that no edge is a special case. Row y of a plane thus ends the sums with row y - 1 of the tile's pixels.
 #pragma once
 
 #include <array>
@@ -35,8 +35,12 @@ HAAR_DEVICE const RowRecipe* write_row_recipes(const ScanLaunch& launch, const T
   return recipes;
 }
 
-// A thread to a column: resizes it, and stores its running sums. Of the squares it keeps only each row of
-// windows' share.
+// A thread to a column: resizes it, and stores its running sums.
+//
+// A window needs one sum of squares, so the squares get no full integral. For each row of windows, a column
+// keeps just the sum between the top and the bottom of their contrast rectangle. Passing the top *opens* that
+// word, with minus the running sum, and passing the bottom *closes* it, by adding the running sum. The tops
+// lie at y = 1, 1 + step, 1 + 2 step and so on; as a batch is even, at step 2 those are its odd rows.
 HAAR_DEVICE void resize_and_sum_columns(const ScanLaunch& launch, const Tile& tile, int width, int height) {
   const GreyPlane& image = launch.image;
   const RowRecipe* recipes = write_row_recipes(launch, tile, height);
@@ -63,7 +67,9 @@ HAAR_DEVICE void resize_and_sum_columns(const ScanLaunch& launch, const Tile& ti
         *next_sum = sum += pixels[i];
         next_sum += tile.layout.pitch;
         sum_of_squares += pixels[i] * pixels[i];
-        if ((tile.step() == 1 ? top + i > 0 : i % 2 == 1) && top + i <= last_opening_row) {
+        const bool opens_squares =
+            (tile.step() == 1 ? top + i > 0 : i % 2 == 1) && top + i <= last_opening_row;
+        if (opens_squares) {
           *next_squares = -sum_of_squares;
           next_squares += tile.layout.pitch;
         }
@@ -80,6 +86,8 @@ HAAR_DEVICE void resize_and_sum_columns(const ScanLaunch& launch, const Tile& ti
 template <int kStep>
 HAAR_DEVICE void sum_row(std::uint32_t* row, const TileLayout& layout, int width) {
   std::uint32_t* odd_columns = row + layout.offset(1, 0);
+  // Columns x and x + 1 share the index x / 2 at step 2, and at step 1 the odd ones are just one word
+  // further.
   const auto word = [&](int x) -> std::uint32_t& {
     return (x % 2 == 0 ? row : odd_columns)[x / 2 * 2 / kStep];
   };
@@ -108,9 +116,13 @@ HAAR_DEVICE void sum_rows(const Tile& tile, bool with_squares, int width, int he
   }
 }
 
-// Row by row, the tilted integral's triangle is the pixels left of its right edge less those left of its
-// left edge: two running sums along diagonals of the upright integral's row differences. What such a sum
-// starts from cancels in every rectangle, so a thread just wraps around to the next diagonal.
+// The tilted integral T(x, y) sums a triangle. Each row of it is the pixels before its right edge less those
+// before its left edge, so T = R - L. With U the upright integral, P(x, y) = U(x, y) - U(x, y - 1) is the
+// pixels before x in one row. One row further down, both edges are a column further in:
+//   R(x, y) = R(x + 1, y - 1) + P(x, y)        a running sum down and to the left, direction -1
+//   L(x, y) = L(x - 1, y - 1) + P(x - 1, y)    a running sum down and to the right, direction 1
+// A tilted rectangle adds one corner and subtracts another on each diagonal that it touches, so what a
+// running sum starts from cancels. A thread that leaves the tile therefore just goes on at the opposite side.
 template <int kDirection>
 class Diagonal {
  public:

@@ -50,8 +50,7 @@ ScanKernel compiled_kernel(int index, std::tuple<Compiled...> /*all*/) {
 
 ScanKernel scan_kernel(const CascadeTextures& cascade, const TilePlan& plan) {
   if (!plan.planes_in_shared_memory) return scan_planes;
-  if (cascade.compiled_cascade >= 0)
-    return compiled_kernel(cascade.compiled_cascade, model::CompiledCascades());
+  if (cascade.compiled_cascade >= 0) return compiled_kernel(cascade.compiled_cascade, CompiledCascades());
   switch (cascade.method) {
     case Method::packed_haar_stumps:
       return integrate_and_scan<PackedHaarStages<false>>;

@@ -52,6 +52,19 @@ struct Tile {
     return planes + (layout.squares_offset + layout.offset(0, row));
   }
 
+  // A window's norm and its votes lie among those of its 32 neighbours, rotated by its bank. Windows in
+  // different banks thus find them in different banks too.
+  [[nodiscard]] HAAR_DEVICE std::uint32_t& norm_bits(int column, int row) const {
+    return squares(row)[step() == 1 ? column : rotated(column, row * layout.pitch)];
+  }
+  [[nodiscard]] HAAR_DEVICE int& votes(int column, int row) const {
+    const int word = layout.votes_offset + row * tile_columns(step()) + rotated(column, row * row_pitch());
+    return reinterpret_cast<int*>(planes)[word];
+  }
+  HAAR_DEVICE static int rotated(int column, int by) {
+    return (column & -kLanes) | ((column + by) & (kLanes - 1));
+  }
+
   [[nodiscard]] HAAR_DEVICE Window window(int origin, float norm) const {
     return {planes, &layout, origin, norm};
   }

@@ -21,7 +21,7 @@ inline constexpr int kMostTileRows = 64;
 // Loads that a thread has in flight while it builds an integral.
 inline constexpr int kIntegralBatch = 8;
 
-// The stages of a face cascade that lie within its first so many nodes are compiled in.
+// The stages of a built-in face cascade that lie within its first so many nodes are compiled in.
 inline constexpr int kCompiledNodes = 210;
 
 // Lanes take different nodes of one window, not different windows, once fewer than so many are busy. A
@@ -31,6 +31,15 @@ inline constexpr int kLeastBusyLanesPacked = 40;
 inline constexpr int kLeastBusyLanesExact = 24;
 inline constexpr int kMostSparseWindows = 256;
 inline constexpr int kSparseWindowsInFlight = 2;
+
+// A few tiles hold all of a frame's faces. So a cascade with this many nodes or more leaves the stages past
+// its first few hundred nodes to a second kernel, which spreads their windows over the chip.
+inline constexpr int kLeastNodesForLateStages = 1500;
+inline constexpr int kMostEarlyNodes = 500;
+inline constexpr int kLateWarps = 16;
+inline constexpr int kLateThreads = kLateWarps * kLanes;
+inline constexpr int kLateBlocksPerProcessor = 2;
+inline constexpr int kLatePlaneWords = 10'000;
 
 // A frame ends when its slowest tile does. So its last tiles, about so many for each block that the chip
 // runs at once, are lower by these factors.

@@ -13,6 +13,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/simd/stages/survivors-inl.hpp"
+#include "kernels/simd/tile/shelf-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
@@ -23,12 +24,18 @@ namespace {
 class BandScanner {
  public:
   BandScanner(const Plan& plan, const GreyPlane& image, int max_height)
-      : exact_(plan), tile_(plan, image, max_height), survivors_(plan, tile_), filter_(plan), plan_(&plan) {}
+      : exact_(plan),
+        tile_(plan, image, max_height),
+        survivors_(plan, tile_, hits_),
+        shelf_(plan),
+        shelved_(plan, shelf_, hits_),
+        filter_(plan),
+        plan_(&plan) {}
 
   void scan(const Level& level, const Band& band) {
     skips_next_.assign(band.rows, 0);
-    const int tiles = (level.columns * level.step + kTileWidth - 1) / kTileWidth;
-    const int tile_columns = round_up((level.columns + tiles - 1) / tiles, kBlockColumns);
+    const int tiles = divide_up(level.columns * level.step, kTileWidth);
+    const int tile_columns = round_up(divide_up(level.columns, tiles), kBlockColumns);
     for (int first_column = 0; first_column < level.columns; first_column += tile_columns) {
       const int columns = std::min(tile_columns, level.columns - first_column);
       tile_.start(level, band, first_column, columns);
@@ -39,12 +46,16 @@ class BandScanner {
           scan_block(
               {.x = column, .y = row, .width = std::min(kBlockColumns, columns - column), .height = rows});
         }
-        survivors_.advance(row + rows == band.rows);
+        survivors_.advance(row + rows == band.rows ? plan_->first_late_stage : 0);
       }
+      shelve_survivors();
     }
   }
 
-  std::vector<Hit> take_hits() { return survivors_.take_hits(); }
+  std::vector<Hit> finish() {
+    shelved_.advance(shelved_.queue_count());
+    return std::move(hits_);
+  }
 
  private:
   using Block = model::Rect;  // In windows of the tile.
@@ -125,7 +136,7 @@ class BandScanner {
       for (const int lane : EachLane(vector.doubtful))
         exact_.set_norm(lane, tile_.norm(vector.first_window + lane));
     }
-    exact_.settle(0, tile_.source(), vector);
+    exact_.settle(0, false, tile_.source(), vector);
   }
 
   // Returns the vectors that are full enough to take the stage as they are.
@@ -150,9 +161,32 @@ class BandScanner {
     return vectors.first(staying);
   }
 
+  void shelve_survivors() {
+    for (std::size_t stage = plan_->first_late_stage; stage < survivors_.queue_count(); ++stage) {
+      for (const int window : survivors_.take_waiting(stage)) {
+        if (shelf_.is_full()) make_room_on_shelf();
+        shelved_.add(stage, shelf_.add(tile_, window, plan_->stages[stage - 1].is_continued), 1);
+      }
+    }
+  }
+
+  // Half-empty vectors cost least in the earliest stages, so only those stop waiting.
+  void make_room_on_shelf() {
+    std::vector<int> waiting;
+    std::size_t first_waiting = plan_->first_late_stage;
+    do {
+      shelved_.advance(first_waiting++);
+      waiting = shelved_.waiting_windows();
+    } while (4 * std::ssize(waiting) > 3 * shelf_.capacity());
+    shelf_.keep_only(std::move(waiting));
+  }
+
   ExactStages exact_;
+  std::vector<Hit> hits_;
   Tile tile_;
-  Survivors survivors_;
+  Survivors<Tile> survivors_;
+  Shelf shelf_;
+  Survivors<Shelf> shelved_;
   Filter filter_;
   const Plan* plan_;
   std::vector<std::uint8_t> skips_next_;  // By row of the band: the skip rule's carry from block to block.
@@ -168,7 +202,7 @@ std::vector<Hit> scan(const Plan& plan, Job& job) {
   for (std::size_t next = job.next_band++; next < job.bands.size(); next = job.next_band++) {
     scanner.scan(job.levels[job.bands[next].level], job.bands[next]);
   }
-  return scanner.take_hits();
+  return scanner.finish();
 }
 
 Kernels target_kernels() { return {hwy::TargetName(HWY_TARGET), kLanes, scan}; }

@@ -10,8 +10,9 @@
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #elif defined(HAARDETECT_SANITIZED)
-// Instrumented code compiles slowly, so only AVX-512 and SSSE3, the build's baseline there, are kept.
-#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_AVX2 | HWY_SSE4)
+// Instrumented code compiles slowly, so only AVX-512 and AVX2 are kept. With AVX2 as the build's baseline
+// there, no narrower target is compiled.
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)
 #else
 // The later kinds of AVX-512, which have the lower bits, and SSE4 add too little to repay compiling them.
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4)

@@ -22,6 +22,9 @@ constexpr std::ptrdiff_t kMaxGatherPitch = INT32_MAX / (kHalfLanes + 2);
 struct Run {
   Run(const WarpAxis& axis, int x, int y) : first(axis.at(x, y)), last(axis.at(x + kHalfLanes - 1, y)) {}
 
+  [[nodiscard]] int lowest_pixel() const { return static_cast<int>(std::min(first, last) >> kWarpShift); }
+  [[nodiscard]] int highest_pixel() const { return static_cast<int>(std::max(first, last) >> kWarpShift); }
+
   [[nodiscard]] bool lies_below(int end) const {
     return std::min(first, last) >= 0 && std::max(first, last) >> kWarpShift < end;
   }
@@ -33,9 +36,9 @@ struct Run {
   std::int64_t last;
 };
 
-// Counted from the run's first whole pixel.
+// Counted from the run's lowest whole pixel.
 HWY_INLINE I32 positions_of(const Run& run, int step) {
-  return hn::Add(hn::Set(kI32, static_cast<int>(run.first % kWarpUnit)),
+  return hn::Add(hn::Set(kI32, static_cast<int>(run.first - std::int64_t{run.lowest_pixel()} * kWarpUnit)),
                  hn::Mul(hn::Iota(kI32, 0), hn::Set(kI32, step)));
 }
 
@@ -53,13 +56,15 @@ HWY_INLINE I32 mix_in_row(const std::uint8_t* row, I32 offsets, I32 xs) {
 
 HWY_INLINE void warp_inside(const GreyPlane& source, const Warp& warp, const Run& columns, const Run& rows,
                             std::uint8_t* pixels) {
-  const std::uint8_t* upper =
-      source.row(static_cast<int>(rows.first / kWarpUnit)) + columns.first / kWarpUnit;
+  // A gather's offsets must not be negative, so they count from the row that comes first in memory.
+  const int first_row = source.pitch < 0 ? rows.highest_pixel() : rows.lowest_pixel();
+  const std::uint8_t* upper = source.row(first_row) + columns.lowest_pixel();
   const I32 xs = positions_of(columns, warp.x.across);
   const I32 ys = positions_of(rows, warp.y.across);
-  const I32 offsets =
-      hn::Add(hn::Mul(hn::ShiftRight<kWarpShift>(ys), hn::Set(kI32, static_cast<int>(source.pitch))),
-              hn::ShiftRight<kWarpShift>(xs));
+  const I32 rows_down =
+      hn::Sub(hn::ShiftRight<kWarpShift>(ys), hn::Set(kI32, first_row - rows.lowest_pixel()));
+  const I32 offsets = hn::Add(hn::Mul(rows_down, hn::Set(kI32, static_cast<int>(source.pitch))),
+                              hn::ShiftRight<kWarpShift>(xs));
   const I32 sum = mix(mix_in_row(upper, offsets, xs), mix_in_row(upper + source.pitch, offsets, xs), ys);
   const hn::Rebind<std::uint8_t, hn::ScalableTag<float>> bytes;
   hn::StoreU(hn::DemoteTo(bytes, hn::ShiftRight<16>(hn::Add(sum, hn::Set(kI32, 32768)))), bytes, pixels);

@@ -5,10 +5,12 @@
 #include <random>
 
 #include "cascade/builtin.hpp"
+#include "cascade/load.hpp"
 #include "detector/backends/cuda/schedule.hpp"
 #include "detector/pipeline/pyramid.hpp"
 #include "kernels/cuda/plan/packed_cascade.hpp"
 #include "kernels/cuda/quick_norm.hpp"
+#include "tests/support/random_cascade.hpp"
 
 namespace haar::kernels::cuda {
 namespace {
@@ -33,7 +35,7 @@ TEST(TilePlan, FitsTheDeviceForEveryWindow) {
   for (const SharedMemoryLimits& limits : {kTuring, kHopper}) {
     for (int side = 3; side <= model::kMaxWindowSide; ++side) {
       for (const TileNeeds& needs :
-           {TileNeeds{side, side, true, true}, TileNeeds{side, 259 - side, false, false}}) {
+           {TileNeeds{side, side, true, true, true}, TileNeeds{side, 259 - side, false, false, false}}) {
         ASSERT_LE(plan_tiles(needs, limits).shared_bytes, limits.per_block) << side;
       }
     }
@@ -54,6 +56,19 @@ TEST(PackedCascade, RecognisesTheCompiledCascadesAndNoOthers) {
     EXPECT_EQ(packed.compiled_cascade >= 0,
               name == "frontalface_default" || name == "frontalface_alt" || name == "frontalface_alt2")
         << name;
+  }
+}
+
+TEST(PackedCascade, ScoresALongChainByItsVotesOnlyIfItsLeavesAreOnAGrid) {
+  for (const bool grid_leaves : {false, true}) {
+    test::CascadeRecipe recipe = test::long_chain_recipe();
+    recipe.grid_leaves = grid_leaves;
+    const auto cascade = model::load_bytes(test::random_cascade_xml(recipe, 1));
+    const PackedCascade packed = pack_cascade(*cascade, plan_tiles(needs_of(*cascade), kHopper));
+    EXPECT_GT(packed.first_late_stage, 0);
+    EXPECT_EQ(packed.score_of_vote != 0, grid_leaves);
+    for (const PackedStage& stage : packed.stages)
+      EXPECT_EQ(stage.bounds.reject_below == stage.bounds.accept_from, grid_leaves);
   }
 }
 

@@ -52,6 +52,7 @@ TEST_P(Parity, EachKindOfCascade) { expect_parity<each_kind_of_cascade>(1); }
 TEST_P(Parity, TrainedCascades) { expect_parity<trained_cascades>(0.6); }
 TEST_P(Parity, ShortenedCascades) { expect_parity<shortened_cascades>(0.9); }
 TEST_P(Parity, RandomCascades) { expect_parity<random_cascades>(0.8); }
+TEST_P(Parity, LongChains) { expect_parity<long_chains>(1); }
 TEST_P(Parity, OddSizes) { expect_parity<odd_sizes>(1); }
 TEST_P(Parity, Extremes) { expect_parity<extremes>(0.8); }
 TEST_P(Parity, LargeImages) { expect_parity<large_images>(0.8); }

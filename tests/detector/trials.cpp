@@ -119,6 +119,11 @@ std::vector<Trial> each_kind_of_cascade() {
       synthetic("fractional_weights", {.tilted = true, .fractional_weights = true}),
       synthetic("sums_at_threshold", {.sums_at_threshold = true}),
       synthetic("lbp_sums_at_threshold", {.lbp = true, .sums_at_threshold = true}),
+      synthetic("chain", {.most_nodes = 3, .chain_length = 5}),
+      synthetic("grid_chain", {.grid_leaves = true, .chain_length = 5}),
+      synthetic("broken_chain", {.sums_at_threshold = true, .chain_length = 3}),
+      synthetic("lbp_chain", {.most_nodes = 3, .lbp = true, .chain_length = 5, .stump_stages = 3}),
+      synthetic("long_chain", long_chain_recipe()),
       synthetic("one_stage", {.stages = 1}),
       synthetic("smallest_lbp_window", {.width = 3, .height = 3, .stages = 2, .lbp = true}),
       synthetic("largest_window", {.width = 256, .height = 256, .stages = 2, .tilted = true}),
@@ -176,6 +181,27 @@ std::vector<Trial> random_cascades() {
   return trials;
 }
 
+std::vector<Trial> long_chains() {
+  std::vector<CascadeRecipe> recipes(6, long_chain_recipe());
+  recipes[1].grid_leaves = false;
+  recipes[2].chain_length = 7;
+  recipes[2].width = 31;
+  recipes[3].most_nodes = 7;
+  recipes[3].stages = 10;
+  recipes[3].height = 9;
+  recipes[4].lbp = true;
+  recipes[5].tilted = true;
+  Random random(3);
+  std::vector<Trial> trials;
+  for (const CascadeRecipe& recipe : recipes) {
+    trials.push_back(synthetic("long_chain_" + std::to_string(trials.size()), recipe, 2));
+    ask_about_crops(trials.back(), 2, 120, random);
+  }
+  // More windows reach the late stages here than a GPU takes at once.
+  trials[0].questions.push_back({to_mat(noise_image(700, 600, 1)), {.scale_factor = 1.5}});
+  return trials;
+}
+
 std::vector<Trial> odd_sizes() {
   const cv::Mat noise = to_mat(noise_image(4100, 2100, 1));
   std::vector<Trial> trials{synthetic("odd_haar", {.width = 9, .height = 7, .stages = 3, .tilted = true}),
@@ -204,9 +230,9 @@ std::vector<Trial> odd_sizes() {
 
 std::vector<Trial> extremes() {
   std::vector<Trial> trials{
-      synthetic("deepest_tree", {.stages = 1, .most_trees = 1, .most_nodes = 100'000, .chains = true}),
+      synthetic("deepest_tree", {.stages = 1, .most_trees = 1, .most_nodes = 100'000, .ladders = true}),
       synthetic("deepest_lbp_tree",
-                {.stages = 1, .most_trees = 1, .most_nodes = 70'000, .lbp = true, .chains = true}),
+                {.stages = 1, .most_trees = 1, .most_nodes = 70'000, .lbp = true, .ladders = true}),
       synthetic("longest_stage", {.stages = 1, .most_trees = 70'000}),
       synthetic("longest_lbp_stage", {.stages = 1, .most_trees = 70'000, .lbp = true}),
       synthetic("most_stages", {.stages = 40'000, .most_trees = 1})};

@@ -18,6 +18,9 @@ namespace haar::test {
 
 [[nodiscard]] std::vector<Trial> random_cascades();
 
+// Thousands of nodes in stages that repeat one another's trees.
+[[nodiscard]] std::vector<Trial> long_chains();
+
 // Every size near the window's, strips, and size limits that keep no level.
 [[nodiscard]] std::vector<Trial> odd_sizes();
 

@@ -180,6 +180,12 @@ TEST(Scan, VeryDeepTrees) {
   }
 }
 
+// Low bands make many tiles, whose last windows fill the shelf several times.
+TEST(Scan, LongChainAcrossManyTiles) {
+  const auto cascade = random_cascade(test::long_chain_recipe());
+  EXPECT_GT(expect_reference_hits(*cascade, test::noise_image(260, 200, 1), 2, 2), 100);
+}
+
 // The filter covers only the first stages of such a cascade.
 TEST(Scan, VeryLongCascade) {
   const auto cascade = random_cascade({.stages = 3, .most_trees = 2500});

@@ -1,6 +1,7 @@
 #include "tests/support/random_cascade.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <locale>
 #include <sstream>
@@ -27,7 +28,7 @@ class CascadeWriter {
          << "</featureType>\n<height>" << recipe_.height << "</height>\n<width>" << recipe_.width
          << "</width>\n<featureParams><maxCatCount>" << (recipe_.lbp ? 256 : 0)
          << "</maxCatCount></featureParams>\n<stages>\n";
-    for (int i = 0; i < recipe_.stages; ++i) write_stage();
+    for (int i = 0; i < recipe_.stages; ++i) write_stage(i);
     out_ << "</stages>\n<features>\n";
     for (int i = 0; i < features_; ++i) recipe_.lbp ? write_lbp_feature() : write_haar_feature();
     out_ << "</features>\n</cascade>\n</opencv_storage>\n";
@@ -35,24 +36,34 @@ class CascadeWriter {
   }
 
  private:
-  void write_stage() {
-    out_ << "<_><weakClassifiers>\n";
-    for (int trees = random_.between((recipe_.most_trees + 1) / 2, recipe_.most_trees); trees > 0; --trees) {
-      write_tree();
+  // The stages of a chain start short, and their thresholds rise, as in a trained cascade.
+  void write_stage(int index) {
+    if (index % recipe_.chain_length == 0) {
+      repeated_text_.clear();
+      repeated_trees_ = 0;
     }
-    const double threshold =
-        recipe_.sums_at_threshold ? 0.25 * random_.between(-1, 0) : random_.real(-0.2, 0);
+    out_ << "<_><weakClassifiers>\n";
+    const auto start = static_cast<std::size_t>(out_.tellp());
+    out_ << repeated_text_;
+    int trees = random_.between((recipe_.most_trees + 1) / 2, recipe_.most_trees);
+    if (recipe_.chain_length > 1) trees = std::min(trees, 3 + repeated_trees_);
+    for (int i = 0; i < trees; ++i) write_tree(index < recipe_.stump_stages ? 1 : recipe_.most_nodes);
+    const double threshold = recipe_.sums_at_threshold
+                                 ? 0.25 * random_.between(-1, 0)
+                                 : random_.real(-0.2, 0) + 0.1 * std::sqrt(repeated_trees_);
+    repeated_text_ = out_.view().substr(start);
+    repeated_trees_ += trees;
     // Loading takes the 1e-5 off again.
     out_ << "</weakClassifiers><stageThreshold>" << static_cast<float>(threshold) + 1e-5F
          << "</stageThreshold></_>\n";
   }
 
-  void write_tree() {
+  void write_tree(int most_nodes) {
     // Two slots a node, for its children. Each later node takes a free slot of an earlier one.
     std::vector<int> children(2);
-    const int nodes = random_.between((recipe_.most_nodes + 1) / 2, recipe_.most_nodes);
+    const int nodes = random_.between((most_nodes + 1) / 2, most_nodes);
     for (int node = 1; node < nodes; ++node) {
-      int slot = random_.between(recipe_.chains ? 2 * node - 2 : 0, 2 * node - 1);
+      int slot = random_.between(recipe_.ladders ? 2 * node - 2 : 0, 2 * node - 1);
       while (children[slot] != 0) ++slot %= 2 * node;
       children[slot] = node;
       children.resize(children.size() + 2);
@@ -82,7 +93,8 @@ class CascadeWriter {
     const double unit = random_.one_in(3) ? 0x1p-40 : 0.25;
     double sign = random_.one_in(2) ? 1 : -1;
     for (int i = 0; i < count; ++i, sign = -sign) {
-      out_ << ' ' << sign * (recipe_.sums_at_threshold ? unit : random_.real(0.3, 1));
+      const double leaf = sign * (recipe_.sums_at_threshold ? unit : random_.real(0.3, 1));
+      out_ << ' ' << (recipe_.grid_leaves ? std::round(256 * leaf) / 256 : leaf);
     }
   }
 
@@ -148,6 +160,8 @@ class CascadeWriter {
   Random random_;
   std::ostringstream out_;
   int features_ = 0;
+  std::string repeated_text_;
+  int repeated_trees_ = 0;
 };
 
 }  // namespace
@@ -164,7 +178,19 @@ CascadeRecipe random_recipe(std::uint32_t seed) {
           .lbp = random.one_in(3),
           .tilted = random.one_in(2),
           .fractional_weights = random.one_in(3),
-          .sums_at_threshold = random.one_in(3)};
+          .sums_at_threshold = random.one_in(3),
+          .grid_leaves = random.one_in(3),
+          .chain_length = random.one_in(2) ? 1 : random.between(2, 12),
+          .stump_stages = random.one_in(3) ? random.between(1, 3) : 0};
+}
+
+CascadeRecipe long_chain_recipe() {
+  return {.stages = 16,
+          .most_trees = 90,
+          .most_nodes = 3,
+          .grid_leaves = true,
+          .chain_length = 16,
+          .stump_stages = 4};
 }
 
 std::string random_cascade_xml(const CascadeRecipe& recipe, std::uint32_t seed) {

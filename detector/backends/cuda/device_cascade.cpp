@@ -50,11 +50,12 @@ DeviceCascade::BoundTable::~BoundTable() {
 DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit) {
   const cuda::TileNeeds needs = cuda::needs_of(cascade);
   const cuda::SharedMemoryLimits limits = shared_memory_of(device);
-  workload_ = {.plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit)),
+  const cuda::TilePlan plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit));
+  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, plan);
+  workload_ = {.plan = plan,
                .window_height = cascade.window_height,
-               .most_work = cuda::most_work_a_window(cascade),
+               .most_work = cuda::most_work_a_window(cascade, packed),
                .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
-  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, workload_.plan);
   const model::Rect inner = kernels::contrast_rect(cascade.window_width, cascade.window_height);
 
   textures_.kind = cascade.kind;
@@ -62,8 +63,13 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   textures_.compiled_cascade = packed.compiled_cascade;
   textures_.needs = needs;
   textures_.stage_count = static_cast<int>(cascade.stages.size());
+  textures_.packed_stage_count = static_cast<int>(packed.stages.size());
+  textures_.voted_stage_count = textures_.stage_count - (packed.score_of_vote != 0 ? 0 : 1);
+  textures_.first_late_stage = packed.first_late_stage;
+  textures_.late_blocks = cuda::kLateBlocksPerProcessor * workload_.processors;
   textures_.slot_count = packed.slot_count;
-  textures_.least_spread = kernels::least_spread(inner.width * inner.height);
+  textures_.score_of_vote = packed.score_of_vote;
+  textures_.least_spread = kernels::least_spread(pixels_in(inner, false));
 
   const Stream stream = make_stream();
   const auto bind = [&]<class Row>(cuda::Texture<Row>& texture, const auto& rows) {

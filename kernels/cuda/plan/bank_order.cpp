@@ -7,19 +7,17 @@
 namespace haar::kernels::cuda {
 namespace {
 
-constexpr Term kWeightMask = (1U << kTermWeightBits) - 1;
 constexpr int kPasses = 4;
 
-bool is_padding(Term term) { return (term & kWeightMask) == 0; }
-std::size_t word_of(Term term) { return (term >> kTermWeightBits) / sizeof(std::uint32_t); }
+bool is_padding(Term term) { return weight_of(term) == 0; }
 
 // Which words each of a batch's loads reads. Lanes that read the same word share one access.
 class Loads {
  public:
   void add(const PackedHaarNode& node, int change) {
-    for (int load = 0; load < model::kMaxCorners; ++load) {
+    for (int load = 0; load < kMaxCorners; ++load) {
       if (is_padding(node.terms[load])) continue;
-      const std::size_t word = word_of(node.terms[load]);
+      const int word = word_of(node.terms[load]);
       std::uint8_t& readers = readers_[word][load];
       if (readers == 0 || readers + change == 0) words_in_bank_[load][word % kLanes] += change;
       readers += change;
@@ -28,7 +26,7 @@ class Loads {
 
   // A load is as slow as its busiest bank, so clashes cost least when they gather in the same few loads.
   [[nodiscard]] int cost_of_adding(int load, Term term) const {
-    constexpr std::array<int, model::kMaxCorners> kClashCost{3, 4, 8, 16, 24, 32, 32, 32, 32};
+    constexpr std::array<int, kMaxCorners> kClashCost{3, 4, 8, 16, 24, 32, 32, 32, 32};
     if (is_padding(term)) return 0;
     if (readers_[word_of(term)][load] > 0) return -2;
     const int others = words_in_bank_[load][word_of(term) % kLanes];
@@ -36,16 +34,14 @@ class Loads {
   }
 
  private:
-  static constexpr std::size_t kWords = (std::size_t{1} << (32 - kTermWeightBits)) / sizeof(std::uint32_t);
-
-  std::vector<std::array<std::uint8_t, model::kMaxCorners>> readers_{kWords};
-  std::array<std::array<int, kLanes>, model::kMaxCorners> words_in_bank_{};
+  std::vector<std::array<std::uint8_t, kMaxCorners>> readers_{kWordsInReach};
+  std::array<std::array<int, kLanes>, kMaxCorners> words_in_bank_{};
 };
 
 void improve_order(PackedHaarNode& node, const Loads& others) {
   auto& terms = node.terms;
-  for (int a = 0; a < model::kMaxCorners; ++a) {
-    for (int b = a + 1; b < model::kMaxCorners; ++b) {
+  for (int a = 0; a < kMaxCorners; ++a) {
+    for (int b = a + 1; b < kMaxCorners; ++b) {
       const int as_is = others.cost_of_adding(a, terms[a]) + others.cost_of_adding(b, terms[b]);
       const int swapped = others.cost_of_adding(a, terms[b]) + others.cost_of_adding(b, terms[a]);
       if (swapped <= as_is) std::swap(terms[a], terms[b]);
@@ -54,12 +50,12 @@ void improve_order(PackedHaarNode& node, const Loads& others) {
 }
 
 void point_padding_at_used_words(std::span<PackedHaarNode> batch) {
-  for (int load = 0; load < model::kMaxCorners; ++load) {
+  for (int load = 0; load < kMaxCorners; ++load) {
     const auto user =
         std::ranges::find_if_not(batch, [&](const auto& node) { return is_padding(node.terms[load]); });
     if (user == batch.end()) continue;
     for (PackedHaarNode& node : batch) {
-      if (is_padding(node.terms[load])) node.terms[load] = user->terms[load] & ~kWeightMask;
+      if (is_padding(node.terms[load])) node.terms[load] = make_term(word_of(user->terms[load]), 0);
     }
   }
 }

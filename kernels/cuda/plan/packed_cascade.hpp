@@ -1,10 +1,8 @@
 // A cascade's quick form with its corners turned into offsets within a tile, as rows of `int4` texels.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "cascade/tables.hpp"
@@ -17,16 +15,30 @@ namespace haar::kernels::cuda {
 // tree spans two batches; the slots that this leaves over vote 0.
 struct alignas(16) PackedStage {
   int first_slot;
-  int slot_count;
-  model::VoteBounds bounds;
+  int slot_count : 30;
+  bool keeps_votes : 1;  // As in `QuickStage`.
+  VoteBounds bounds;
 };
 
 // A corner's byte offset from its window, above its signed weight.
 using Term = std::uint32_t;
 inline constexpr int kTermWeightBits = 14;
+inline constexpr int kTermOffsetBits = 32 - kTermWeightBits;
+inline constexpr int kMostTermWeight = (1 << (kTermWeightBits - 1)) - 1;
+inline constexpr int kWordsInReach = (1 << kTermOffsetBits) / sizeof(std::uint32_t);
+
+constexpr Term make_term(int word, int weight) {
+  return static_cast<Term>(word * sizeof(std::uint32_t)) << kTermWeightBits |
+         static_cast<Term>(weight) << kTermOffsetBits >> kTermOffsetBits;
+}
+HAAR_HOST_DEVICE constexpr int weight_of(Term term) {
+  return static_cast<int>(term << kTermOffsetBits) >> kTermOffsetBits;
+}
+HAAR_HOST_DEVICE constexpr std::uint32_t bytes_of(Term term) { return term >> kTermWeightBits; }
+constexpr int word_of(Term term) { return static_cast<int>(bytes_of(term) / sizeof(std::uint32_t)); }
 
 struct alignas(16) PackedHaarNode {
-  std::array<Term, model::kMaxCorners> terms;
+  std::array<Term, kMaxCorners> terms;
   float threshold;
   std::int32_t left_vote;
   std::int32_t right_vote;
@@ -55,26 +67,22 @@ HAAR_HOST_DEVICE constexpr int haar_copy(int step, Lanes lanes) {
 }
 HAAR_HOST_DEVICE constexpr int lbp_copy(int step) { return step - 1; }
 
-constexpr bool has_trees(std::span<const model::QuickNode> nodes) {
-  return std::ranges::any_of(nodes, [](const model::QuickNode& node) { return node.parent >= 0; });
-}
-
 enum class Method : std::uint8_t { exact, packed_lbp, packed_haar_stumps, packed_haar_trees };
 
 struct PackedCascade {
   Method method = Method::exact;  // With this one, the tables are empty.
-  int compiled_cascade = -1;      // Which of `model::CompiledCascades` it begins with, if any.
+  int compiled_cascade = -1;      // Which of `CompiledCascades` it begins with, if any.
   int slot_count = 0;
-  std::vector<PackedStage> stages;
+  int first_late_stage = 0;         // Where the second kernel takes over; 0 if there is none.
+  double score_of_vote = 0;         // As in `QuickHaar`.
+  std::vector<PackedStage> stages;  // Of an LBP cascade, only those before its first tree.
   std::vector<PackedHaarNode> haar_nodes;
   std::vector<Path> paths;  // By slot.
   std::vector<PackedLbpStump> lbp_stumps;
 };
 
-// What a window that passes every stage costs, in node visits. Its score is always summed exactly.
-[[nodiscard]] inline std::int64_t most_work_a_window(const model::Tables& cascade) {
-  return std::ssize(cascade.nodes) + kWorkOfExactLeaf * cascade.stages.back().tree_count;
-}
+// What a window that passes every stage costs, in node visits.
+[[nodiscard]] std::int64_t most_work_a_window(const model::Tables& cascade, const PackedCascade& packed);
 
 [[nodiscard]] PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan);
 

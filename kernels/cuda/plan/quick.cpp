@@ -3,86 +3,67 @@
 #include <algorithm>
 #include <cmath>
 
-namespace haar::model {
+#include "cascade/corners.hpp"
+#include "kernels/whole_features.hpp"
+
+namespace haar::kernels::cuda {
 namespace {
 
 constexpr int kVoteBits = 29;
 
-// Calls `visit(tree's number in the stage, leaf)` for each leaf of a stage.
-template <class Visit>
-void for_each_leaf(const Tables& tables, int stage_index, Visit visit) {
-  const Stage& stage = tables.stages[stage_index];
-  int tree = -1;
-  for (int node = stage.first_node; node < end_node(tables, stage_index); ++node) {
-    if (tree + 1 < stage.tree_count && tables.roots[stage.first_tree + tree + 1] == node) ++tree;
-    for (const int child : {tables.nodes[node].left, tables.nodes[node].right}) {
-      if (child < 0) visit(tree, ~child);
-    }
-  }
-}
-
 // The power of two that keeps any sum of the stage's leaves within `kVoteBits`.
-double vote_scale(const Tables& tables, int stage) {
-  std::vector<float> largest_of_tree(tables.stages[stage].tree_count);
-  for_each_leaf(tables, stage, [&](int tree, int leaf) {
-    largest_of_tree[tree] = std::max(largest_of_tree[tree], std::abs(tables.leaves[leaf]));
-  });
+double vote_scale(const model::Tables& tables, const model::Stage& stage) {
   double largest_sum = 0;
-  for (const float largest : largest_of_tree) largest_sum += largest;
+  for (int tree = stage.first_tree; tree < end_tree(stage); ++tree) {
+    const auto [lowest, highest] = std::ranges::minmax(leaves_of_tree(tables, tree));
+    largest_sum += std::max(-lowest, highest);
+  }
   int exponent = 0;
   std::frexp(largest_sum, &exponent);
   return std::ldexp(1.0, kVoteBits - exponent);
 }
 
-VoteBounds vote_bounds(const Stage& stage, double scale) {
-  // Each vote is off by half a unit at most. The roundings of the f64 sum stay under one unit in all.
-  const double margin = 0.5 * stage.tree_count + 1;
+// If every leaf `is_whole`, the f64 sum never rounds and equals the votes, so they leave no doubt. Otherwise
+// each vote is off by half a unit at most, and the roundings of the f64 sum stay under one unit in all.
+VoteBounds vote_bounds(const model::Stage& stage, double scale, bool is_whole) {
   const auto to_bound = [](double value) {
     constexpr double kBeyondAnySum = 2 << kVoteBits;
-    return static_cast<std::int32_t>(std::clamp(value, -kBeyondAnySum, kBeyondAnySum));
+    return static_cast<std::int32_t>(std::clamp(std::ceil(value), -kBeyondAnySum, kBeyondAnySum));
   };
-  return {to_bound(std::floor(stage.threshold * scale - margin)),
-          to_bound(std::ceil(stage.threshold * scale + margin))};
+  const double margin = is_whole ? 0 : 0.5 * stage.tree_count + 1;
+  return {to_bound(stage.threshold * scale - margin), to_bound(stage.threshold * scale + margin)};
 }
 
-std::array<Corner, 4> corners_of(const Rect& rect, bool tilted, int weight) {
-  const auto corner = [](int x, int y, int signed_weight) {
-    return Corner{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), signed_weight};
-  };
-  const auto [x, y, a, b] = rect;
-  if (tilted) {
-    return {corner(x, y, weight), corner(x - b, y + b, -weight), corner(x + a, y + a, -weight),
-            corner(x + a - b, y + a + b, weight)};
+void add_chain(const model::Tables& tables, std::span<const model::Stage> chain, Votes& votes) {
+  const double scale = vote_scale(tables, chain.back());
+  bool is_whole = true;
+  for (const model::Stage& stage : chain) {
+    while (std::ssize(votes.of_leaf) < first_leaf_of_tree(tables, end_tree(stage))) {
+      const double scaled = tables.leaves[votes.of_leaf.size()] * scale;
+      votes.of_leaf.push_back(static_cast<std::int32_t>(std::lrint(scaled)));
+      is_whole = is_whole && votes.of_leaf.back() == scaled;
+    }
+    votes.of_stage.push_back(vote_bounds(stage, scale, is_whole));
   }
-  return {corner(x, y, weight), corner(x + a, y, -weight), corner(x, y + b, -weight),
-          corner(x + a, y + b, weight)};
-}
-
-// f32 arithmetic is exact, and so equal to integer arithmetic, on whole numbers below 2^24.
-bool is_whole_in_f32(std::span<const Rect> rects, const Weights& weights, bool tilted) {
-  double largest_value = 0;
-  for (int i = 0; i < kRectsPerNode; ++i) {
-    const double weight = weights.of_rect.at(i);
-    if (weight != std::trunc(weight)) return false;
-    const int pixels = rects[i].width * rects[i].height * (tilted ? 2 : 1);
-    largest_value += std::abs(weight) * std::max(pixels, 1) * 255;
-  }
-  return largest_value < 1 << 24;
+  votes.score_of_vote = is_whole ? 1 / scale : 0;
 }
 
 // Adds up the weights of the corners that a node's rectangles share. False if that is not exact or
 // leaves too many.
-bool merge_corners(const Tables& tables, std::size_t index, QuickNode& node) {
-  const std::span<const Rect> rects = tables.rects.subspan(index * kRectsPerNode, kRectsPerNode);
-  const Weights& weights = tables.weights[index];
-  if (!is_whole_in_f32(rects, weights, node.tilted)) return false;
+bool merge_corners(const model::Tables& tables, std::size_t index, QuickNode& node) {
+  const std::span<const model::Rect> rects =
+      tables.rects.subspan(index * model::kRectsPerNode, model::kRectsPerNode);
+  const model::Weights& weights = tables.weights[index];
+  if (!has_whole_feature(tables, index)) return false;
 
-  std::array<Corner, std::size_t{4} * kRectsPerNode> merged{};
+  std::array<Corner, std::size_t{4} * model::kRectsPerNode> merged{};
   auto* end = merged.begin();
-  for (int i = 0; i < kRectsPerNode; ++i) {
+  for (int i = 0; i < model::kRectsPerNode; ++i) {
     const int weight = static_cast<int>(weights.of_rect.at(i));
     if (weight == 0) continue;
-    for (const Corner& corner : corners_of(rects[i], node.tilted, weight)) {
+    for (int taken = 0; const auto [x, y] : corners_of(rects[i], node.tilted)) {
+      const Corner corner{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y),
+                          taken++ < 2 ? weight : -weight};
       auto* same = std::find_if(merged.begin(), end, [&](const Corner& other) {
         return other.x == corner.x && other.y == corner.y;
       });
@@ -102,25 +83,28 @@ bool merge_corners(const Tables& tables, std::size_t index, QuickNode& node) {
 
 }  // namespace
 
-Votes to_votes(const Tables& tables) {
-  Votes votes{.of_leaf = std::vector<std::int32_t>(tables.leaves.size()), .of_stage = {}};
-  for (int stage = 0; stage < std::ssize(tables.stages); ++stage) {
-    const double scale = vote_scale(tables, stage);
-    for_each_leaf(tables, stage, [&](int /*tree*/, int leaf) {
-      votes.of_leaf[leaf] = static_cast<std::int32_t>(std::lrint(tables.leaves[leaf] * scale));
-    });
-    votes.of_stage.push_back(vote_bounds(tables.stages[stage], scale));
+Votes to_votes(const model::Tables& tables) {
+  Votes votes;
+  for (int first = 0, end = 1; end <= std::ssize(tables.stages); ++end) {
+    if (continues(tables, end)) continue;
+    add_chain(tables, tables.stages.subspan(first, end - first), votes);
+    first = end;
   }
   return votes;
 }
 
-std::optional<QuickHaar> to_quick_haar(const Tables& tables) {
-  if (tables.kind != FeatureKind::haar || tables.max_tree_nodes > kMaxQuickTreeNodes) return std::nullopt;
+std::optional<QuickHaar> to_quick_haar(const model::Tables& tables) {
+  if (tables.kind != model::FeatureKind::haar || tables.max_tree_nodes > kMaxQuickTreeNodes)
+    return std::nullopt;
   const Votes votes = to_votes(tables);
-  QuickHaar quick{.stages = {}, .nodes = std::vector<QuickNode>(tables.nodes.size())};
+  QuickHaar quick{.stages = {},
+                  .nodes = std::vector<QuickNode>(tables.nodes.size()),
+                  .score_of_vote = has_chains(tables) ? votes.score_of_vote : 0};
   for (int stage = 0; stage < std::ssize(tables.stages); ++stage) {
     const int first_node = tables.stages[stage].first_node;
-    quick.stages.push_back({first_node, end_node(tables, stage) - first_node, votes.of_stage[stage]});
+    const bool is_score = quick.score_of_vote != 0 && stage + 1 == std::ssize(tables.stages);
+    quick.stages.push_back({first_node, end_node(tables, stage) - first_node, votes.of_stage[stage],
+                            is_score || continues(tables, stage + 1)});
   }
   for (const int root : tables.roots) quick.nodes[root].parent = -1;
   for (int index = 0; index < std::ssize(tables.nodes); ++index) {
@@ -130,7 +114,7 @@ std::optional<QuickHaar> to_quick_haar(const Tables& tables) {
       quick.nodes[child].is_left_child = is_left;
       return 0;
     };
-    const Node& source = tables.nodes[index];
+    const model::Node& source = tables.nodes[index];
     QuickNode& node = quick.nodes[index];
     node.tilted = source.tilted != 0;
     node.threshold = source.threshold;
@@ -148,4 +132,4 @@ bool QuickHaar::begins_with(std::span<const QuickStage> first_stages,
          std::equal(their_nodes.begin(), their_nodes.end(), nodes.begin());
 }
 
-}  // namespace haar::model
+}  // namespace haar::kernels::cuda

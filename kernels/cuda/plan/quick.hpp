@@ -9,7 +9,7 @@
 
 #include "cascade/tables.hpp"
 
-namespace haar::model {
+namespace haar::kernels::cuda {
 
 // What a stage's sum of votes proves. Between the two bounds only the exact f64 sum can tell.
 struct VoteBounds {
@@ -19,18 +19,21 @@ struct VoteBounds {
   bool operator==(const VoteBounds&) const = default;
 };
 
-// The leaves in fixed point, which can be added in any order without overflow.
+// The leaves in fixed point, which can be added in any order without overflow. A chain of stages has one
+// scale.
 struct Votes {
   std::vector<std::int32_t> of_leaf;
   std::vector<VoteBounds> of_stage;
+  // If each leaf of the last stage is a whole number of votes, a hit's score is its votes times this. Else 0.
+  double score_of_vote = 0;
 };
 
-[[nodiscard]] Votes to_votes(const Tables& tables);
+[[nodiscard]] Votes to_votes(const model::Tables& tables);
 
 // Enough for every feature that OpenCV's trainers make.
 inline constexpr int kMaxCorners = 9;
 // Quick kernels evaluate every node of a tree, which pays only in small trees.
-inline constexpr int kMaxQuickTreeNodes = 4;
+inline constexpr int kMaxQuickTreeNodes = 7;
 
 struct Corner {
   std::int16_t x;
@@ -58,6 +61,7 @@ struct QuickStage {
   int first_node;
   int node_count;
   VoteBounds bounds;
+  bool keeps_votes;  // Whether a window's votes go on, to the next stage of a chain or to its score.
 
   bool operator==(const QuickStage&) const = default;
 };
@@ -66,6 +70,7 @@ struct QuickStage {
 struct QuickHaar {
   std::vector<QuickStage> stages;
   std::vector<QuickNode> nodes;
+  double score_of_vote;  // As in `Votes`, but only for a cascade with chains.
 
   // Whether this cascade begins with the given stages, as those of "kernels/cuda/compiled_cascades.hpp".
   [[nodiscard]] bool begins_with(std::span<const QuickStage> first_stages,
@@ -73,6 +78,6 @@ struct QuickHaar {
 };
 
 // Empty for LBP, for large trees, and where f32 rounding could change a feature's value.
-[[nodiscard]] std::optional<QuickHaar> to_quick_haar(const Tables& tables);
+[[nodiscard]] std::optional<QuickHaar> to_quick_haar(const model::Tables& tables);
 
-}  // namespace haar::model
+}  // namespace haar::kernels::cuda

@@ -24,16 +24,19 @@ struct TileNeeds {
   int window_height;
   bool tilted;
   bool contrast;
+  bool votes;  // Those that each window carries from stage to stage.
+
+  bool operator==(const TileNeeds&) const = default;
 };
 
 inline TileNeeds needs_of(const model::Tables& cascade) {
   return {cascade.window_width, cascade.window_height, cascade.has_tilted,
-          cascade.kind == model::FeatureKind::haar};
+          cascade.kind == model::FeatureKind::haar, has_chains(cascade)};
 }
 
-// Where a tile's planes lie, in words: the upright integral, the tilted one, and a row of sums of squares
-// for each row of windows. At step 2 a row has its even columns first and then its odd ones, so that
-// neighbouring windows read neighbouring words at either step.
+// Where a tile's planes lie, in words: the upright integral, the tilted one, a row of sums of squares
+// for each row of windows, and a word of votes for each window. At step 2 a row has its even columns first
+// and then its odd ones, so that neighbouring windows read neighbouring words at either step.
 struct TileLayout {
   int step;
   int rows;  // Of windows.
@@ -41,6 +44,7 @@ struct TileLayout {
   int pitch;  // Odd, so that the rows of a column fall in different banks.
   int tilted_offset;
   int squares_offset;
+  int votes_offset;
   int words;
 
   [[nodiscard]] HAAR_HOST_DEVICE constexpr int offset(int x, int y) const {
@@ -60,13 +64,15 @@ HAAR_HOST_DEVICE constexpr TileLayout make_tile_layout(const TileNeeds& needs, i
   const int pitch = (odd_columns_offset + width / step) | 1;
   const int plane_words = pitch * integral_length(rows, step, needs.window_height);
   const int squares_offset = needs.tilted ? 2 * plane_words : plane_words;
+  const int votes_offset = squares_offset + (needs.contrast ? rows * pitch : 0);
   return {.step = step,
           .rows = rows,
           .odd_columns_offset = odd_columns_offset,
           .pitch = pitch,
           .tilted_offset = plane_words,
           .squares_offset = squares_offset,
-          .words = squares_offset + (needs.contrast ? rows * pitch : 0)};
+          .votes_offset = votes_offset,
+          .words = votes_offset + (needs.votes ? rows * tile_columns(step) : 0)};
 }
 
 // What every column of a tile does at one row.
@@ -110,6 +116,22 @@ struct TilePlan {
     return std::max(layouts[0].words, layouts[1].words);
   }
 };
+
+// How the kernel of the late stages lays out its windows: side by side in rows, with a tile's pitch at
+// step 1.
+struct LateLayout {
+  int across;
+  int windows;  // In a block; 0 if not even one fits.
+};
+
+HAAR_HOST_DEVICE constexpr LateLayout make_late_layout(const TileNeeds& needs, int pitch) {
+  const int width = needs.window_width + 1;
+  const int height = needs.window_height + 1;
+  const int across = (pitch - 1) / width;
+  // A thread takes a column of a window, and works out the taps of one row.
+  return {across,
+          std::min(across * (kLatePlaneWords / (pitch * height)), kLateThreads / std::max(width, height))};
+}
 
 struct SharedMemoryLimits {
   int per_processor;

@@ -2,7 +2,6 @@
 // corners that several nodes share loaded once. Later stages come from the packed tables.
 #pragma once
 
-#include <algorithm>
 #include <utility>
 
 #include "kernels/cuda/compiled_cascades.hpp"
@@ -10,31 +9,21 @@
 
 namespace haar::kernels::cuda {
 
-// nvcc keeps a copy of a whole table for each constant expression that reads it, which runs to gigabytes
-// unless the table is cut down in steps.
-template <class Cascade>
-inline constexpr auto kFirstNodes = [] {
-  std::array<model::QuickNode, kCompiledNodes> nodes{};
-  std::copy_n(Cascade::kNodes.begin(), kCompiledNodes, nodes.begin());
-  return nodes;
-}();
+// nvcc keeps a copy of a whole table for each constant expression that reads it, so each node is read once.
 template <class Cascade, int kIndex>
-inline constexpr model::QuickNode kNodeOf = kFirstNodes<Cascade>[kIndex];
+inline constexpr QuickNode kNodeOf = Cascade::kNodes[kIndex];
 
 template <class Cascade>
-class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
-  using Packed = PackedHaarStages<has_trees(Cascade::kNodes)>;
+class CompiledStages : public PackedHaarStages<Cascade::kHasTrees> {
+  using Packed = PackedHaarStages<Cascade::kHasTrees>;
 
-  static constexpr int kStageCount =
-      static_cast<int>(std::count_if(Cascade::kStages.begin(), Cascade::kStages.end(), [](const auto& stage) {
-        return stage.first_node + stage.node_count <= kCompiledNodes;
-      }));
-
-  static constexpr TileNeeds kNeeds{Cascade::kWindowWidth, Cascade::kWindowHeight, false, true};
+  static constexpr int kStageCount = static_cast<int>(Cascade::kStages.size());
+  static constexpr TileNeeds kNeeds = Cascade::kNeeds;
 
   struct Tally {
     int votes;
-    model::VoteBounds bounds;
+    VoteBounds bounds;
+    bool keeps_votes;
   };
 
  public:
@@ -46,10 +35,11 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
     tile.layout.odd_columns_offset = of_any_height.odd_columns_offset;
   }
 
-  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage, const Window& window,
-                                 bool active) {
+  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage, const Window& window, bool active,
+                                 int& votes) {
     const Tally result = tally<0>(cascade, stage, window);
-    return votes_pass(cascade, stage, window, active, result.votes, result.bounds);
+    votes += result.votes;
+    return settle_votes(cascade, stage, result, window, active, votes);
   }
 
   HAAR_DEVICE static int least_busy_lanes(int stage) {
@@ -71,14 +61,14 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
   HAAR_DEVICE static Tally tally(const CascadeTextures& cascade, int stage, const Window& window) {
     if constexpr (kStage == kStageCount) {
       const PackedStage packed = cascade.packed_stages[stage];
-      return {Packed::votes(cascade, packed, window), packed.bounds};
+      return {Packed::own_votes(cascade, packed, window), packed.bounds, packed.keeps_votes};
     } else {
       if (stage != kStage) return tally<kStage + 1>(cascade, stage, window);
-      constexpr model::QuickStage kQuick = Cascade::kStages[kStage];
+      constexpr QuickStage kQuick = Cascade::kStages[kStage];
       constexpr std::make_integer_sequence<int, kQuick.node_count> kEachNode;
       return {window.layout->step == 1 ? stage_votes<1, kQuick.first_node>(window, kEachNode)
                                        : stage_votes<2, kQuick.first_node>(window, kEachNode),
-              kQuick.bounds};
+              kQuick.bounds, kQuick.keeps_votes};
     }
   }
 
@@ -98,7 +88,7 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
 
   template <int kStep, int kNode>
   HAAR_DEVICE static bool node_goes_left(const Window& window) {
-    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
     static_assert(!kQuick.tilted, "where the tilted plane lies is known only at run time");
     constexpr std::make_integer_sequence<int, kQuick.corner_count> kEachCorner;
     return feature_goes_left(feature<kStep, kNode>(window, kEachCorner), kQuick.threshold, window);
@@ -110,7 +100,7 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
     return (term<kStep, kNodeOf<Cascade, kNode>.corners[kCorner]>(window) + ...);
   }
 
-  template <int kStep, model::Corner kCorner>
+  template <int kStep, Corner kCorner>
   HAAR_DEVICE static std::uint32_t term(const Window& window) {
     constexpr int kOffset = make_tile_layout(kNeeds, kStep, kLeastTileRows).offset(kCorner.x, kCorner.y);
     return static_cast<std::uint32_t>(kCorner.weight) * window.at(kOffset);
@@ -118,7 +108,7 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
 
   template <int kFirst, int kNode, class Outcomes>
   HAAR_DEVICE static void add_vote(const Outcomes& goes_left, int& votes) {
-    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
     if constexpr (kQuick.parent < 0) {
       if (goes_left[kNode - kFirst]) votes += kQuick.left_vote - kQuick.right_vote;
     } else if (is_reached<kFirst, kNode>(goes_left)) {
@@ -128,7 +118,7 @@ class CompiledStages : public PackedHaarStages<has_trees(Cascade::kNodes)> {
 
   template <int kFirst, int kNode, class Outcomes>
   HAAR_DEVICE static bool is_reached(const Outcomes& goes_left) {
-    constexpr model::QuickNode kQuick = kNodeOf<Cascade, kNode>;
+    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
     if constexpr (kQuick.parent < 0) {
       return true;
     } else {

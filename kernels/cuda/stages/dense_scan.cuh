@@ -12,7 +12,7 @@ namespace haar::kernels::cuda {
 HAAR_DEVICE bool measure_contrast(const CascadeTextures& cascade, const Tile& tile, int column, int row,
                                   bool exists, Window& window) {
   const model::Rect rect = contrast_rect(tile.needs.window_width, tile.needs.window_height);
-  std::uint32_t* squares = tile.squares(row) + column;
+  const std::uint32_t* squares = tile.squares(row) + column;
   const std::uint32_t sum_of_squares =
       squares[tile.layout.offset(rect.x + rect.width, 0)] - squares[tile.layout.offset(rect.x, 0)];
   const std::int64_t contrast = spread(rect.width * rect.height, upright_sum(window, rect), sum_of_squares);
@@ -20,7 +20,7 @@ HAAR_DEVICE bool measure_contrast(const CascadeTextures& cascade, const Tile& ti
   __syncwarp();
   if (has_contrast) {
     window.norm = quick_contrast_norm(contrast, [](float value) { return rsqrtf(value); });
-    *squares = __float_as_uint(window.norm);
+    tile.norm_bits(column, row) = __float_as_uint(window.norm);
   }
   return has_contrast;
 }
@@ -38,13 +38,15 @@ HAAR_DEVICE void run_first_stage_on_row(const ScanLaunch& launch, const Tile& ti
     Window window = tile.window(row * tile.row_pitch() + column, 0);
     bool active = column < tile.columns;
     if (tile.needs.contrast) active = measure_contrast(cascade, tile, column, row, active, window);
-    const bool passes = lanes_where(active) != 0 && Stages::passes(cascade, 0, window, active);
+    int votes = 0;
+    const bool passes = lanes_where(active) != 0 && Stages::passes(cascade, 0, window, active, votes);
 
     const unsigned rejected = lanes_where(active && !passes);
+    // The count of rejects at the row's start grows only while it reaches the lanes' first window.
     if (leading_rejects == first) leading_rejects += rejected == kAllLanes ? kLanes : lowest_lane(~rejected);
     const bool skipped = (skipped_windows(rejected, skip_next) >> lane_index() & 1) != 0;
     if (passes && (!skipped || column == leading_rejects))
-      survivors.push(window.origin, window_id(column, row));
+      enqueue_window(tile, survivors, window_id(column, row), window.origin, votes);
   }
   if (lane_index() != 0) return;
   tile.state->leading_rejects[row] = static_cast<std::uint8_t>(leading_rejects);
@@ -53,8 +55,21 @@ HAAR_DEVICE void run_first_stage_on_row(const ScanLaunch& launch, const Tile& ti
       leading_rejects == tile.columns ? RowEnd::all_rejected : end;
 }
 
-// Runs stages from the first while enough lanes are busy, but never a last one after the first. Returns
-// the stage whose queues hold the survivors, or -1 if there are none.
+// Whether lanes should take the nodes of one window from this stage on. With a lane to a window, a warp takes
+// a step for each node and each position of the longest queue, however many of its lanes are idle. With a
+// lane to a node, it takes a step for each window and each batch of 32 nodes, and such a step costs 32 /
+// `least_busy_lanes` of the others. Where batches are full, the two thus break even at so many busy lanes.
+template <class Stages>
+HAAR_DEVICE bool is_sparse(const CascadeTextures& cascade, int stage, int windows, int longest_queue) {
+  if (windows > kMostSparseWindows) return false;
+  const auto nodes = static_cast<unsigned>(Stages::node_count(cascade, stage));
+  const unsigned dense_steps = nodes * longest_queue;
+  const unsigned sparse_steps = windows * divide_up<unsigned>(nodes, kLanes);
+  return sparse_steps * kLanes < dense_steps * Stages::least_busy_lanes(stage);
+}
+
+// Runs the first stage, and then those that votes decide while enough lanes are busy. Returns the stage whose
+// queues hold the survivors, or -1 if there are none.
 template <class Stages>
 HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
   const CascadeTextures& cascade = launch.cascade;
@@ -67,12 +82,8 @@ HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
     const int length = waiting.length();
     const int longest = warp_max(length);
     if (longest == 0) return -1;
-    if (stage >= cascade.stage_count - 1) return stage;
-    if (const int windows = warp_sum(length); windows <= kMostSparseWindows) {
-      const auto nodes = static_cast<unsigned>(Stages::node_count(cascade, stage));
-      if (windows * round_up<unsigned>(nodes, kLanes) < nodes * Stages::least_busy_lanes(stage) * longest)
-        return stage;
-    }
+    if (stage >= cascade.voted_stage_count || is_sparse<Stages>(cascade, stage, warp_sum(length), longest))
+      return stage;
 
     Queues(tile, stage + 2).clear();
     const Queues survivors(tile, stage + 1);
@@ -81,7 +92,9 @@ HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
       // An idle lane reads a window of its own bank, where it is in nobody's way.
       const WindowId id = active ? waiting.at(position) : window_id(lane_index(), 0);
       const Window window = queued_window(tile, id);
-      if (Stages::passes(cascade, stage, window, active)) survivors.push(window.origin, id);
+      int votes = active ? queued_votes(tile, id) : 0;
+      if (Stages::passes(cascade, stage, window, active, votes))
+        enqueue_window(tile, survivors, id, window.origin, votes);
     }
   }
 }

@@ -5,14 +5,24 @@
 
 namespace haar::kernels::cuda {
 
+// Judges a window by all its votes so far, and leaves those that it carries on.
+template <class Stage>
+HAAR_DEVICE bool settle_votes(const CascadeTextures& cascade, int stage_index, const Stage& stage,
+                              const Window& window, bool active, int& votes) {
+  const bool passes = votes_pass(cascade, stage_index, window, active, votes, stage.bounds);
+  if (!stage.keeps_votes) votes = 0;
+  return passes;
+}
+
 struct PackedLbpStages : ExactStages {
   HAAR_DEVICE static void state_constants(Tile& tile) { tile.needs.tilted = tile.needs.contrast = false; }
 
   HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
-                                 bool active) {
+                                 bool active, int& votes) {
+    if (stage_index >= cascade.packed_stage_count)
+      return ExactStages::passes(cascade, stage_index, window, active, votes);
     const PackedStage stage = cascade.packed_stages[stage_index];
     const int copy = lbp_copy(window.layout->step) * cascade.slot_count;
-    int votes = 0;
     // Each stump is fetched while the one before is at work.
     PackedLbpStump next = cascade.lbp_stumps[copy + stage.first_slot];
 #pragma unroll 3
@@ -24,7 +34,7 @@ struct PackedLbpStages : ExactStages {
       });
       if (lbp_code_goes_left(cascade, slot, code)) votes += stump.left_vote;
     }
-    return votes_pass(cascade, stage_index, window, active, votes, stage.bounds);
+    return settle_votes(cascade, stage_index, stage, window, active, votes);
   }
 };
 
@@ -35,19 +45,14 @@ HAAR_DEVICE bool feature_goes_left(std::uint32_t feature, float threshold, const
 // The sum of a node's terms from `kBegin` up to `kEnd`.
 template <int kBegin, int kEnd>
 HAAR_DEVICE std::uint32_t sum_terms(const PackedHaarNode& node, const Window& window) {
-  constexpr int kOffsetBits = 32 - kTermWeightBits;
   std::uint32_t sum = 0;
 #pragma unroll
-  for (int i = kBegin; i < kEnd; ++i) {
-    const Term term = node.terms[i];
-    const int weight = static_cast<int>(term << kOffsetBits) >> kOffsetBits;
-    sum += weight * window.at(0, term >> kTermWeightBits);
-  }
+  for (int i = kBegin; i < kEnd; ++i) sum += weight_of(node.terms[i]) * window.at(0, bytes_of(node.terms[i]));
   return sum;
 }
 
 HAAR_DEVICE bool packed_goes_left(const PackedHaarNode& node, const Window& window) {
-  return feature_goes_left(sum_terms<0, model::kMaxCorners>(node, window), node.threshold, window);
+  return feature_goes_left(sum_terms<0, kMaxCorners>(node, window), node.threshold, window);
 }
 
 // `gone_left` has a bit for each slot of the node's batch; only those of its ancestors count.
@@ -67,8 +72,8 @@ struct PackedHaarStages {
     return kTrees ? cascade.paths[slot] : Path{};
   }
 
-  HAAR_DEVICE static int votes(const CascadeTextures& cascade, const PackedStage& stage,
-                               const Window& window) {
+  HAAR_DEVICE static int own_votes(const CascadeTextures& cascade, const PackedStage& stage,
+                                   const Window& window) {
     constexpr int kUsualTerms = 6;  // Those of an edge feature.
     const int copy = haar_copy(window.layout->step, Lanes::take_windows) * cascade.slot_count;
     int sum = 0;
@@ -77,7 +82,7 @@ struct PackedHaarStages {
     for (int slot = stage.first_slot; slot < stage.first_slot + stage.slot_count; ++slot) {
       const PackedHaarNode node = cascade.haar_nodes[copy + slot];
       std::uint32_t feature = sum_terms<0, kUsualTerms>(node, window);
-      if (node.terms[kUsualTerms] != 0) feature += sum_terms<kUsualTerms, model::kMaxCorners>(node, window);
+      if (node.terms[kUsualTerms] != 0) feature += sum_terms<kUsualTerms, kMaxCorners>(node, window);
       const bool goes_left = feature_goes_left(feature, node.threshold, window);
       sum += node_vote(node, goes_left, path(cascade, slot), gone_left);
       const unsigned bit = 1U << (slot % kLanes);
@@ -87,9 +92,10 @@ struct PackedHaarStages {
   }
 
   HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
-                                 bool active) {
+                                 bool active, int& votes) {
     const PackedStage stage = cascade.packed_stages[stage_index];
-    return votes_pass(cascade, stage_index, window, active, votes(cascade, stage, window), stage.bounds);
+    votes += own_votes(cascade, stage, window);
+    return settle_votes(cascade, stage_index, stage, window, active, votes);
   }
 
   HAAR_DEVICE static int least_busy_lanes(int /*stage*/) { return kLeastBusyLanesPacked; }

@@ -39,13 +39,23 @@ class Queues {
 };
 
 HAAR_DEVICE WindowId window_id(int column, int row) { return static_cast<WindowId>(row << 8 | column); }
+HAAR_DEVICE int column_of(WindowId id) { return id & 0xff; }
+HAAR_DEVICE int row_of(WindowId id) { return id >> 8; }
 
 // The norm is meaningless for LBP, whose tiles have no squares.
 HAAR_DEVICE Window queued_window(const Tile& tile, WindowId id) {
-  const int column = id & 0xff;
-  const int row = id >> 8;
-  return tile.window(row * tile.row_pitch() + column,
-                     tile.needs.contrast ? __uint_as_float(tile.squares(row)[column]) : 0);
+  return tile.window(row_of(id) * tile.row_pitch() + column_of(id),
+                     tile.needs.contrast ? __uint_as_float(tile.norm_bits(column_of(id), row_of(id))) : 0);
+}
+
+// What a queued window carries into its next stage.
+HAAR_DEVICE int queued_votes(const Tile& tile, WindowId id) {
+  return tile.needs.votes ? tile.votes(column_of(id), row_of(id)) : 0;
+}
+
+HAAR_DEVICE void enqueue_window(const Tile& tile, const Queues& queues, WindowId id, int origin, int votes) {
+  queues.push(origin, id);
+  if (tile.needs.votes) tile.votes(column_of(id), row_of(id)) = votes;
 }
 
 }  // namespace haar::kernels::cuda

@@ -1,10 +1,9 @@
-// The late stages of packed Haar cascades, when few windows are left: a lane to a node. A warp fetches a
+// The stages of packed Haar cascades once few windows are left: a lane to a node. A warp fetches a
 // batch of nodes once and runs it on many windows.
 #pragma once
 
 #include <utility>
 
-#include "kernels/cuda/stages/finish.cuh"
 #include "kernels/cuda/stages/packed_stages.cuh"
 #include "kernels/cuda/stages/queues.cuh"
 
@@ -19,8 +18,11 @@ class SparseList {
   HAAR_DEVICE void clear() const {
     if (thread_index() == 0) *count_ = 0;
   }
-  HAAR_DEVICE void push(const Window& window) const {
-    tile_->state->sparse_windows[atomicAdd(count_, 1)] = {window.origin, window.norm};
+  // Returns the window's index.
+  [[nodiscard]] HAAR_DEVICE int push(const Window& window) const {
+    const int index = atomicAdd(count_, 1);
+    tile_->state->sparse_windows[index] = {window.origin, window.norm};
+    return index;
   }
 
   [[nodiscard]] HAAR_DEVICE int count() const { return *count_; }
@@ -54,13 +56,13 @@ HAAR_DEVICE void vote_on_windows(const PackedHaarNode& node, const Path& path, c
 }
 
 // Shares the pairs of a batch and a window evenly among the warps.
-template <class Stages>
+template <class Stages, int kWarpCount>
 HAAR_DEVICE void add_votes(const CascadeTextures& cascade, const Tile& tile, const PackedStage& stage,
                            const SparseList& list, int count, int warp) {
   const int copy = haar_copy(tile.step(), Lanes::take_nodes) * cascade.slot_count;
   const auto pairs = static_cast<unsigned>(divide_up(stage.slot_count, kLanes) * count);
-  const auto first_pair = static_cast<int>(warp * pairs / kWarps);
-  int pairs_left = static_cast<int>((warp + 1) * pairs / kWarps) - first_pair;
+  const auto first_pair = static_cast<int>(warp * pairs / kWarpCount);
+  int pairs_left = static_cast<int>((warp + 1) * pairs / kWarpCount) - first_pair;
   int slot = stage.first_slot + lane_index();
   int next = first_pair;
   for (; next >= count; next -= count) slot += kLanes;  // Quicker than a division.
@@ -78,40 +80,69 @@ HAAR_DEVICE void add_votes(const CascadeTextures& cascade, const Tile& tile, con
   }
 }
 
-// Takes the windows queued for `stage` through the rest of the cascade.
-template <class Stages>
-HAAR_DEVICE void run_sparse_stages(const ScanLaunch& launch, const Tile& tile, int stage) {
-  static_assert(kMostSparseWindows <= kThreads, "a thread judges one window");
-  const CascadeTextures& cascade = launch.cascade;
+// Moves the windows queued for `stage` to its list.
+HAAR_DEVICE void list_queued_windows(const Tile& tile, int stage) {
+  const Queues waiting(tile, stage);
+  const SparseList list(tile, stage);
+  for (int position = warp_index(); position < waiting.length(); position += kWarps) {
+    const WindowId id = waiting.at(position);
+    list.votes(list.push(queued_window(tile, id))) = queued_votes(tile, id);
+  }
+}
+
+// A thread judges one window in all stages, and keeps the votes that it carries.
+struct SparseOutcome {
+  int survivors;  // Of the whole block, in the list of the next stage.
+  bool passed;
+  Window window;
+  int votes;
+};
+
+// Takes the windows in the list of `stage` up to `end_stage`, a later one. It starts and ends with a barrier.
+template <class Stages, int kWarpCount>
+HAAR_DEVICE SparseOutcome run_sparse_stages(const CascadeTextures& cascade, const Tile& tile, int stage,
+                                            int end_stage) {
+  static_assert(kMostSparseWindows <= kWarpCount * kLanes, "a thread judges one window");
   const int warp = warp_index();
   PackedStage packed = cascade.packed_stages[stage];
-  const Queues waiting(tile, stage);
-  for (int position = warp; position < waiting.length(); position += kWarps) {
-    SparseList(tile, stage).push(queued_window(tile, waiting.at(position)));
-  }
-
-  for (;; ++stage) {
-    __syncthreads();
+  __syncthreads();
+  int count = from_lane(0, SparseList(tile, stage).count());
+  bool active = thread_index() < count;
+  int index = active ? thread_index() : 0;
+  const Window window = SparseList(tile, stage).window(index);
+  int votes = 0;
+  for (; count > 0 && stage < end_stage; ++stage) {
+    const PackedStage next = cascade.packed_stages[min(stage + 1, end_stage - 1)];
     const SparseList list(tile, stage);
-    const int count = from_lane(0, list.count());
-    if (count == 0 || stage == cascade.stage_count - 1) {
-      for (int i = warp; i < count; i += kWarps) finish_window(launch, tile, list.window(i), stage);
-      return;
-    }
-
-    const PackedStage next = cascade.packed_stages[stage + 1];
     const SparseList survivors(tile, stage + 1);
     survivors.clear();
-    // Survivors overwrite the list, so each thread takes its window out before the barrier.
-    const bool active = thread_index() < count;
-    const Window window = list.window(active ? thread_index() : 0);
-    add_votes<Stages>(cascade, tile, packed, list, count, warp);
+    add_votes<Stages, kWarpCount>(cascade, tile, packed, list, count, warp);
     __syncthreads();
-    if (warp * kLanes < count) {
-      const int votes = active ? std::exchange(list.votes(thread_index()), 0) : 0;
-      if (votes_pass(cascade, stage, window, active, votes, packed.bounds)) survivors.push(window);
+    if (lanes_where(active) != 0) {
+      if (active) votes += std::exchange(list.votes(index), 0);
+      active = settle_votes(cascade, stage, packed, window, active, votes);
+      if (active) index = survivors.push(window);
     }
+    __syncthreads();
+    count = from_lane(0, survivors.count());
     packed = next;
+  }
+  return {count, active, window, votes};
+}
+
+// After the stages that votes decide, one thread calls `take(window, score)` for each hit.
+template <int kWarpCount, class Take>
+HAAR_DEVICE void score_survivors(const CascadeTextures& cascade, const Tile& tile,
+                                 const SparseOutcome& outcome, Take take) {
+  if (cascade.score_of_vote != 0) {
+    if (outcome.passed) take(outcome.window, outcome.votes * cascade.score_of_vote);
+    return;
+  }
+  for (int i = warp_index(); i < outcome.survivors; i += kWarpCount) {
+    const Window window = SparseList(tile, cascade.voted_stage_count).window(i);
+    double score = 0;
+    if (warp_passes_from(cascade, cascade.voted_stage_count, window, score) && lane_index() == 0)
+      take(window, score);
   }
 }
 

@@ -1,9 +1,17 @@
+// How the filter can be sure of a Haar node in 16 bits.
+//
+// With A the area of a window's contrast rectangle and s its standard deviation, a node goes left when its
+// feature F is below threshold * A * s. The filter has D, about 256 s, so that bound is about t D / 2^16,
+// with t = 256 A threshold. Raising t by the most that D can be off gives a whole number R for which R D /
+// 2^16 is never below the bound. A whole F above the floor of that, which is one multiplication, surely goes
+// right. The same steps for -F and -t tell what surely goes left.
 #include "kernels/simd/plan/features.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 
+#include "kernels/whole_features.hpp"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::kernels::simd {
@@ -11,8 +19,11 @@ namespace {
 
 // Leaves room in 16 bits for the slack of the most strips that a feature can have.
 constexpr double kMaxScaledValue = 30'000;
-// The relative error of a deviation of 10 grey levels or more: 1.96e-4 from rounding it to a whole number,
-// 0.5e-4 from its f32 variance, and far less from the f32 product that OpenCV compares.
+// The most that D is off, relatively, in a window that is not flat, where s > 10:
+//   1.96e-4  from rounding D, at least 2560, to a whole number;
+//   0.5e-4   from the f32 variance: at most ten roundings of 2^-24 on terms up to 128^2 are 0.01, which is
+//            1e-4 of a variance of 100, and the root halves that;
+//   1e-6     for the root's own rounding and those of the f32 product that OpenCV compares.
 constexpr double kDeviationError = 2.6e-4;
 
 struct Feature {
@@ -20,7 +31,7 @@ struct Feature {
   std::array<float, model::kRectsPerNode> weights;
   bool tilted;
   bool reversed;
-  double threshold;  // Times the filter's deviation, over 2^16, this is the value that splits the sides.
+  double threshold;  // The t above, negated with the feature if that is reversed.
 };
 
 int shared_pixels(const model::Rect& first, const model::Rect& second, bool tilted) {
@@ -35,7 +46,9 @@ int shared_pixels(const model::Rect& first, const model::Rect& second, bool tilt
   return std::max(width, 0) * std::max(height, 0) / (tilted ? 2 : 1);
 }
 
-// A bound on the feature's magnitude in any image.
+// A bound on the feature's magnitude in any image: 255 times the sum of the pixels' positive weights, or of
+// their negative ones. Where a part lies in a negative first rectangle and outweighs it, the first's weight
+// cancels from both sums. That counts each pixel once only if the two parts do not overlap.
 double largest_value(const Feature& feature) {
   const auto& [rects, weights, tilted, reversed, threshold] = feature;
   const bool has_third = weights[2] != 0;
@@ -59,16 +72,9 @@ std::array<Point, 4> signed_corners(const model::Rect& rect, bool tilted, bool n
   return negated ? std::array{c, d, a, b} : std::array{a, b, c, d};
 }
 
-// What OpenCV's trainers make: the parts, times a small whole number, less the whole.
-bool has_usual_weights(const Feature& feature) {
-  const auto [whole, part, second_part] = feature.weights;
-  return whole == -1 && part >= 1 && part <= 16 && part == static_cast<float>(static_cast<int>(part)) &&
-         (second_part == 0 || second_part == part);
-}
-
 // Twice a half less the whole is that half less the other, and they share two corners.
 bool plan_halves(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
-  if (feature.weights[1] != 2) return false;
+  if (feature.weights != std::array<float, 3>{-1, 2, 0}) return false;
   const auto whole = signed_corners(feature.rects[0], feature.tilted, feature.reversed);
   const auto half = signed_corners(feature.rects[1], feature.tilted, feature.reversed);
   const int added = whole[0] == half[0] ? 0 : 1;
@@ -81,7 +87,7 @@ bool plan_halves(const Feature& feature, FilterNode& node, std::vector<Point>& c
 }
 
 // Twice two opposite quarters less the whole has the nine corners of a grid.
-bool plan_checkers(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
+bool plan_checkers(const Feature& feature, int gain, FilterNode& node, std::vector<Point>& corners) {
   const auto [x, y, width, height] = feature.rects[0];
   const int a = width / 2;
   const int b = height / 2;
@@ -91,13 +97,13 @@ bool plan_checkers(const Feature& feature, FilterNode& node, std::vector<Point>&
   };
   const model::Rect& first = feature.rects[1];
   const model::Rect& second = feature.rects[2];
-  if (feature.tilted || feature.weights[1] != 2 || !is_quarter(first) || !is_quarter(second) ||
-      first.x == second.x || first.y == second.y) {
+  if (feature.tilted || feature.weights != std::array<float, 3>{-1, 2, 2} || !is_quarter(first) ||
+      !is_quarter(second) || first.x == second.x || first.y == second.y) {
     return false;
   }
   const bool has_top_left = (first.x == x) == (first.y == y);
   node.shape = Shape::checkers;
-  node.weight = Constant(has_top_left != feature.reversed ? 1 : -1);
+  node.weights[0] = Constant(has_top_left != feature.reversed ? gain : -gain);
   corners.insert(corners.end(), {{x, y},
                                  {x + width, y},
                                  {x, y + height},
@@ -110,24 +116,27 @@ bool plan_checkers(const Feature& feature, FilterNode& node, std::vector<Point>&
   return true;
 }
 
-// False if no shape fits.
-bool plan_unscaled(const Feature& feature, FilterNode& node, std::vector<Point>& corners) {
-  if (!has_usual_weights(feature) || largest_value(feature) > INT16_MAX ||
-      std::abs(feature.threshold) > kMaxScaledValue) {
-    return false;
-  }
-  if (feature.weights[2] != 0) return plan_checkers(feature, node, corners);
-  if (plan_halves(feature, node, corners)) return true;
-  node.shape = Shape::two_rects;
-  node.weight = Constant(static_cast<int>(feature.weights[1]));
-  for (const int i : {0, 1}) {
-    const auto four = signed_corners(feature.rects[i], feature.tilted, feature.reversed != (i == 0));
-    corners.insert(corners.end(), four.begin(), four.end());
-  }
-  return true;
+// How many times a whole feature and its threshold fit 16 bits. R is rounded too, so the filter is unsure of
+// a small feature less often if both are multiplied by this.
+int choose_gain(const Feature& feature) {
+  return static_cast<int>(std::min(INT16_MAX / std::max(largest_value(feature), 1.0),
+                                   kMaxScaledValue / std::max(std::abs(feature.threshold), 1.0)));
 }
 
-// What to multiply the feature by. At 0 the filter is never sure of the node.
+// The products may wrap, as their sum fits.
+void plan_rects(const Feature& feature, int gain, FilterNode& node, std::vector<Point>& corners) {
+  const int count = feature.weights[2] == 0 ? 2 : 3;
+  node.shape = count == 2 ? Shape::two_rects : Shape::three_rects;
+  for (int i = 0; i < count; ++i) {
+    const auto weight = static_cast<std::int16_t>(static_cast<int>(feature.weights.at(i)));
+    node.weights.at(i) = Constant(weight * gain);
+    const auto four = signed_corners(feature.rects[i], feature.tilted, feature.reversed);
+    corners.insert(corners.end(), four.begin(), four.end());
+  }
+}
+
+// What to multiply the feature by, so that it, its threshold and each strip's multiplier fit 16 bits. At 0
+// the filter is never sure of the node.
 double choose_scale(const Feature& feature) {
   double heaviest = 0;
   for (const float weight : feature.weights) heaviest = std::max<double>(heaviest, std::abs(weight));
@@ -138,7 +147,14 @@ double choose_scale(const Feature& feature) {
   return scale > 0x1p-8 ? std::floor(scale * 0x1p16) / 0x1p16 : scale;
 }
 
-// The kernel adds floor((strip - 2^15) * strip's scale / 2^16) for each strip.
+// A strip with sum S should add S w / 2^16 to the scaled feature, where w is 2^16 * scale * weight. That is
+// (S - 2^15) w / 2^16 + w / 2, whose first factor fits a signed lane. The kernel adds floor((S - 2^15) r /
+// 2^16), with r the whole number nearest to w, so:
+//   - the halves of w are missing, and make the sum's start;
+//   - r for w is off by |w - r| / 2 at most, either way, as |S - 2^15| <= 2^15;
+//   - OpenCV's feature has up to four f32 roundings of 2^-24 on a strip's 30,000 at most: under 0.01;
+//   - the floor loses less than 1.
+// Starting lower by the two-sided errors makes the result a lower bound, and the slack reaches the upper one.
 void plan_scaled(const Feature& feature, double scale, FilterNode& node, std::vector<Point>& corners,
                  std::vector<Constant>& strip_scales) {
   node.shape = Shape::scaled;
@@ -154,13 +170,13 @@ void plan_scaled(const Feature& feature, double scale, FilterNode& node, std::ve
       corners.insert(corners.end(), four.begin(), four.end());
       strip_scales.emplace_back(static_cast<int>(rounded));
       start += wanted / 2;
-      error += std::abs(wanted - rounded) / 2 + 0.01;  // The latter for the roundings of the f32 feature.
+      error += std::abs(wanted - rounded) / 2 + 0.01;
       ++node.strips;
     });
   }
   const double lowest = std::floor(start - error);
-  node.weight = Constant(static_cast<int>(lowest));
-  node.slack = Constant(static_cast<int>(std::ceil(start + error - lowest)) + node.strips);
+  node.weights[0] = Constant(static_cast<int>(lowest));
+  node.weights[1] = Constant(static_cast<int>(std::ceil(start + error - lowest)) + node.strips);
 }
 
 Constant raised_threshold(double threshold) {
@@ -169,7 +185,7 @@ Constant raised_threshold(double threshold) {
 
 }  // namespace
 
-void plan_feature(const model::Tables& cascade, int index, bool reversed, FilterNode& node,
+void plan_feature(const model::Tables& cascade, int index, bool reversed, bool is_late, FilterNode& node,
                   std::vector<Point>& corners, std::vector<Constant>& strip_scales) {
   const model::Node& source = cascade.nodes[index];
   const int area = pixels_in(contrast_rect(cascade.window_width, cascade.window_height), false);
@@ -180,10 +196,15 @@ void plan_feature(const model::Tables& cascade, int index, bool reversed, Filter
       .reversed = reversed,
       .threshold = (reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
 
-  double scale = 1;
-  if (!plan_unscaled(feature, node, corners)) {
+  const int gain = has_whole_feature(cascade, index) ? choose_gain(feature) : 0;
+  double scale = gain;
+  if (gain == 0) {
     scale = choose_scale(feature);
     plan_scaled(feature, scale, node, corners, strip_scales);
+  } else if (!is_late && plan_halves(feature, node, corners)) {
+    scale = 1;
+  } else if (!plan_checkers(feature, gain, node, corners)) {
+    plan_rects(feature, gain, node, corners);
   }
   node.right_above = raised_threshold(feature.threshold * scale);
   node.left_below = raised_threshold(-feature.threshold * scale);

@@ -5,12 +5,14 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
-#include "cascade/tables.hpp"
+#include "cascade/corners.hpp"
+#include "kernels/rounding.hpp"
 
 namespace haar::kernels::simd {
+
+using model::Point;
 
 inline constexpr int kMaxStripPixels = 0xFFFF / 255;
 // The windows of a tile start within this many columns. A row of them then stays in the first cache.
@@ -19,28 +21,8 @@ inline constexpr int kTileWidth = 512;
 // Windows are packed from runs of this many values: a load of 256 bits, where vectors have them.
 constexpr int run_length(int lanes) { return std::min(lanes, 16); }
 
-constexpr int round_up(int value, int unit) { return (value + unit - 1) / unit * unit; }
-
 // The values in a row of one integral, with room for whole pairs of the widest vectors.
 constexpr int row_length(int window_width) { return round_up(kTileWidth + window_width + 1, 64); }
-
-struct Point {
-  int x;
-  int y;
-
-  bool operator==(const Point&) const = default;
-};
-
-// A rectangle's sum is the integral at the first two corners, less that at the other two.
-inline std::array<Point, 4> corners_of(const model::Rect& rect, bool tilted) {
-  const auto [x, y, a, b] = rect;
-  if (tilted) return {{{x, y}, {x + a - b, y + a + b}, {x - b, y + b}, {x + a, y + a}}};
-  return {{{x, y}, {x + a, y + b}, {x, y + b}, {x + a, y}}};
-}
-
-inline int pixels_in(const model::Rect& rect, bool tilted) {
-  return rect.width * rect.height * (tilted ? 2 : 1);
-}
 
 // Cuts a rectangle across its longer side into strips of `kMaxStripPixels` at most.
 template <class Visit>

@@ -11,14 +11,29 @@ namespace {
 
 constexpr int kMaxSum = INT16_MAX - 1;
 
-// Leaves are stored tree by tree, and a tree has one more of them than it has nodes.
-int first_leaf_of(const model::Tables& cascade, int tree) {
-  return tree + model::first_node_of_tree(cascade, tree);
-}
+// Over some trees, the sums of the best leaves, of the worst losses, and of the largest magnitudes.
+struct Extremes {
+  double best = 0;
+  double worst_loss = 0;
+  double magnitude = 0;
 
-std::span<const float> leaves_of(const model::Tables& cascade, int tree) {
-  const int first = first_leaf_of(cascade, tree);
-  return cascade.leaves.subspan(first, first_leaf_of(cascade, tree + 1) - first);
+  Extremes(const model::Tables& cascade, int first_tree, int end_tree) {
+    for (int tree = first_tree; tree < end_tree; ++tree) {
+      const auto [lowest, highest] = std::ranges::minmax(leaves_of_tree(cascade, tree));
+      best += highest;
+      worst_loss += static_cast<double>(highest) - lowest;
+      magnitude += std::max(-lowest, highest);
+    }
+  }
+
+  // What makes the worst loss `kMaxSum`.
+  [[nodiscard]] double scale() const { return worst_loss > 0 ? kMaxSum / worst_loss : 1; }
+};
+
+// Times this over 2^16, a loss at the scale of some trees is at most that loss at the scale of all.
+int share_of(const Extremes& some, const Extremes& all) {
+  return all.worst_loss > 0 ? std::min(static_cast<int>(0x1p16 * some.worst_loss / all.worst_loss), 0xFFFF)
+                            : 0;
 }
 
 int clamped_floor(double value) {
@@ -35,12 +50,12 @@ void tighten(const model::Tables& cascade, const model::Stage& stage, int& rejec
     int loss = 0;
   };
   std::vector<Choice> choices(1);
-  for (int tree = stage.first_tree; tree < stage.first_tree + stage.tree_count; ++tree) {
-    const std::span<const float> leaves = leaves_of(cascade, tree);
+  for (int tree = stage.first_tree; tree < end_tree(stage); ++tree) {
+    const std::span<const float> leaves = leaves_of_tree(cascade, tree);
     if (choices.size() * leaves.size() > kMaxChoices) return;
     std::vector<Choice> longer;
     longer.reserve(choices.size() * leaves.size());
-    int leaf = first_leaf_of(cascade, tree) - losses.first_leaf;
+    int leaf = first_leaf_of_tree(cascade, tree) - losses.first_leaf;
     for (const float value : leaves) {
       for (const Choice& choice : choices) {
         longer.push_back({choice.sum + value, choice.loss + losses.of_leaf[leaf]});
@@ -62,37 +77,36 @@ void tighten(const model::Tables& cascade, const model::Stage& stage, int& rejec
 
 }  // namespace
 
+// A stage's sum is that of its trees' best leaves, less the window's loss. Every step of the filter rounds
+// the loss down, so one above what the stage can afford proves a rejection.
 Losses to_losses(const model::Tables& cascade, int stage_index) {
   const model::Stage& stage = cascade.stages[stage_index];
-  const int end_tree = stage.first_tree + stage.tree_count;
-  double affordable = -stage.threshold;
-  double worst_sum = 0;
-  double magnitude = std::abs(stage.threshold);
-  for (int tree = stage.first_tree; tree < end_tree; ++tree) {
-    const auto [worst, best] = std::ranges::minmax(leaves_of(cascade, tree));
-    affordable += best;
-    worst_sum += static_cast<double>(best) - worst;
-    magnitude += std::max(-worst, best);
-  }
-  const double scale = worst_sum > 0 ? kMaxSum / worst_sum : 1;
+  const int first_own = first_own_tree(cascade, stage_index);
+  const Extremes own(cascade, first_own, end_tree(stage));
+  const Extremes all(cascade, stage.first_tree, end_tree(stage));
 
   Losses losses;
-  losses.first_leaf = first_leaf_of(cascade, stage.first_tree);
-  losses.of_leaf.reserve(first_leaf_of(cascade, end_tree) - losses.first_leaf);
-  losses.worst_of_tree.reserve(stage.tree_count);
-  for (int tree = stage.first_tree; tree < end_tree; ++tree) {
-    const auto [worst, best] = std::ranges::minmax(leaves_of(cascade, tree));
-    const auto loss_of = [scale, top = double{best}](float leaf) {
+  losses.first_leaf = first_leaf_of_tree(cascade, first_own);
+  losses.of_leaf.reserve(first_leaf_of_tree(cascade, end_tree(stage)) - losses.first_leaf);
+  losses.worst_of_tree.reserve(end_tree(stage) - first_own);
+  for (int tree = first_own; tree < end_tree(stage); ++tree) {
+    const auto [worst, best] = std::ranges::minmax(leaves_of_tree(cascade, tree));
+    const auto loss_of = [scale = own.scale(), top = double{best}](float leaf) {
       return static_cast<int>((top - leaf) * scale);
     };
-    for (const float leaf : leaves_of(cascade, tree)) losses.of_leaf.push_back(loss_of(leaf));
+    for (const float leaf : leaves_of_tree(cascade, tree)) losses.of_leaf.push_back(loss_of(leaf));
     losses.worst_of_tree.push_back(loss_of(worst));
   }
+  losses.carried_share = share_of(Extremes(cascade, stage.first_tree, first_own), all);
+  losses.own_share = share_of(own, all);
 
-  // This covers the roundings of every f64 sum, ours and the stage's own. Each loss lacks under one unit.
-  const double margin = magnitude * scale * (stage.tree_count + 4) * 0x1p-50;
-  losses.reject_above = clamped_floor(affordable * scale + margin);
-  int accept_up_to = clamped_floor(affordable * scale - margin - stage.tree_count);
+  // Each tree causes a few f64 roundings, ours and the stage's own, of 2^-53 of twice the magnitude at most.
+  const double margin =
+      (all.magnitude + std::abs(stage.threshold)) * all.scale() * (stage.tree_count + 4) * 0x1p-48;
+  const double affordable = (all.best - stage.threshold) * all.scale();
+  losses.reject_above = clamped_floor(affordable + margin);
+  // Each rounded loss lacks less than one unit.
+  int accept_up_to = clamped_floor(affordable - margin - stage.tree_count);
   if (stage_index == 0) tighten(cascade, stage, losses.reject_above, accept_up_to, losses);
   losses.accept_above =
       std::reduce(losses.worst_of_tree.begin(), losses.worst_of_tree.end()) - accept_up_to - 1;

@@ -9,10 +9,15 @@
 namespace haar::kernels::simd {
 namespace {
 
-// Few windows but hits get further, so a longer filter would only take longer to prepare.
+// Few windows but hits get further, so a longer filter would only take longer to prepare. In a chain, though,
+// the exact check sums every tree, so it is worth sparing it even a few windows.
 constexpr int kMaxFilterNodes = 3000;
+constexpr int kMaxFilterNodesInChains = 20'000;
 // A feature of a large window can have thousands of corners. Past this many in all, nodes stay blank.
 constexpr std::size_t kMaxFilterCorners = 1'000'000;
+
+// Few windows get past this many nodes, and many of those run to the end.
+constexpr int kEarlyNodes = 300;
 
 // Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
 // result.
@@ -47,12 +52,16 @@ class Planner {
     }
     list_runs();
 
+    const int most_nodes = has_chains(cascade) ? kMaxFilterNodesInChains : kMaxFilterNodes;
     int stages = 1;
-    while (stages < std::ssize(cascade.stages) && end_node(cascade, stages) <= kMaxFilterNodes) ++stages;
+    while (stages < std::ssize(cascade.stages) && end_node(cascade, stages) <= most_nodes) ++stages;
     const std::size_t nodes = end_node(cascade, stages - 1);
     plan_.nodes.reserve(nodes);
     for (std::vector<int>& corners : plan_.corners) corners.reserve(nodes * 9);
     for (int stage = 0; stage < stages; ++stage) add_stage(stage);
+    int late = 1;
+    while (late <= stages && end_node(cascade, late - 1) < kEarlyNodes) ++late;
+    plan_.first_late_stage = late;
   }
 
   Plan take() && { return std::move(plan_); }
@@ -75,20 +84,25 @@ class Planner {
     const Losses losses = to_losses(*cascade_, index);
     const std::vector<int> earlier_reader = last_reader_;
     loads_ = 0;
-    for (int tree = 0; tree < source.tree_count; ++tree) {
-      const int root = cascade_->roots[source.first_tree + tree];
-      const int end = model::first_node_of_tree(*cascade_, source.first_tree + tree + 1);
-      for (int node = root; node < end; ++node) add_node(node, root, losses, losses.worst_of_tree[tree]);
+    for (int tree = first_own_tree(*cascade_, index); const int worst_loss : losses.worst_of_tree) {
+      const int root = cascade_->roots[tree];
+      const int end = first_node_of_tree(*cascade_, ++tree);
+      for (int node = root; node < end; ++node) add_node(node, root, losses, worst_loss);
     }
 
     if (has_deep_trees(*cascade_)) loads_ /= 2;  // Many nodes are skipped.
 
     FilterStage stage{.first_node = source.first_node,
                       .end_node = end_node(*cascade_, index),
+                      .is_stumps = adds_only_stumps(*cascade_, index),
+                      .continues = continues(*cascade_, index),
+                      .is_continued = continues(*cascade_, index + 1),
+                      .carried_share = Constant(losses.carried_share),
+                      .own_share = Constant(losses.own_share),
                       .reject_above = Constant(losses.reject_above),
                       .accept_above = Constant(losses.accept_above),
                       .runs = {}};
-    if (cascade_->max_tree_nodes == 1) {
+    if (stage.is_stumps) {
       // Long stretches of one shape are easier for the processor to predict.
       std::ranges::stable_sort(plan_.nodes.begin() + stage.first_node, plan_.nodes.end(), {},
                                &FilterNode::shape);
@@ -144,7 +158,7 @@ class Planner {
   void add_haar_feature(int index, bool reversed, FilterNode& node) {
     if (plan_.corners[0].size() > kMaxFilterCorners) return;
     node.index = static_cast<int>(plan_.corners[0].size());
-    plan_feature(*cascade_, index, reversed, node, corners_, plan_.strip_scales);
+    plan_feature(*cascade_, index, reversed, index >= kEarlyNodes, node, corners_, plan_.strip_scales);
     const bool tilted = cascade_->nodes[index].tilted != 0;
     for (int kind = 0; kind < Layout::kKinds; ++kind) {
       const Layout& layout = plan_.layouts.at(kind);

@@ -29,10 +29,11 @@ class Constant {
 
 // How the filter computes a Haar feature from the integral values a, b, c, ... at its corners.
 enum class Shape : std::uint8_t {
-  halves,     // (a + b - c - d) + 2 (e - f)
-  two_rects,  // (a + b - c - d) + weight (e + f - g - h)
-  checkers,   // weight ((a + b + c + d) - 2 (e + f + g + h) + 4 i)
-  scaled,     // Any other, and any that may overflow: a sum of strips, each scaled down.
+  halves,       // (a + b - c - d) + 2 (e - f)
+  two_rects,    // The first weight times (a + b - c - d), plus the second times (e + f - g - h).
+  three_rects,  // Likewise.
+  checkers,     // The first weight times ((a + b + c + d) - 2 (e + f + g + h) + 4 i).
+  scaled,       // Any other, and any that may overflow: a sum of strips, each scaled down.
 };
 
 // A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
@@ -48,10 +49,11 @@ struct Branch {
 struct FilterNode {
   Shape shape = Shape::scaled;
   std::uint16_t strips = 0;
-  int index = 0;         // Haar: of the first corner. LBP: of the node in the cascade.
-  int first_scale = 0;   // In `Plan::strip_scales`.
-  Constant weight;       // For a scaled feature, the start of the sum.
-  Constant slack;        // The feature may exceed what was computed by this much.
+  int index = 0;        // Haar: of the first corner. LBP: of the node in the cascade.
+  int first_scale = 0;  // In `Plan::strip_scales`.
+  // A scaled feature has two others here: the start of its sum, and its *slack*, by which it may exceed that
+  // sum.
+  std::array<Constant, model::kRectsPerNode> weights;
   Constant right_above;  // Times the deviation, over 2^16: a feature above it surely goes right.
   Constant left_below;   // Likewise, a negated feature above it surely goes left.
   int slot = 0;
@@ -69,8 +71,13 @@ struct Run {
 struct FilterStage {
   int first_node = 0;
   int end_node = 0;
-  Constant reject_above;  // A certain loss above this rejects a window.
-  Constant accept_above;  // A certain sum of avoided losses above this accepts it.
+  bool is_stumps = false;
+  bool continues = false;     // Whether it takes over each window's loss from the stage before.
+  bool is_continued = false;  // Whether the next stage does.
+  Constant carried_share;     // See `Losses` for these four.
+  Constant own_share;
+  Constant reject_above;
+  Constant accept_above;
   std::vector<Run> runs;  // What the stage reads.
   // With fewer live windows than this in a vector, it is cheaper to pack them with others. 1 or more.
   int fewest_neighbours = 0;
@@ -82,7 +89,8 @@ struct Plan {
   std::array<Layout, Layout::kKinds> layouts;
   std::vector<Run> runs;  // Of a whole window.
 
-  std::vector<FilterStage> stages;  // The first stage at least, and in a long cascade not all.
+  std::vector<FilterStage> stages;   // The first stage at least, and in a long cascade not all.
+  std::size_t first_late_stage = 0;  // From here on, a tile's last few windows wait for those of other tiles.
   std::vector<FilterNode> nodes;
   std::array<std::vector<int>, Layout::kKinds> corners;
   std::vector<Constant> strip_scales;

@@ -8,7 +8,6 @@
 #endif
 
 #include <algorithm>
-
 #include <span>
 
 #include "kernels/simd/stages/nodes-inl.hpp"
@@ -78,17 +77,36 @@ class Filter {
   HWY_NOINLINE void run(const FilterStage& stage, const Source& source, Vectors vectors) const {
     Tally<kTellsDoubts, std::min(Vectors::extent, kMostVectors)> tally(vectors.size());
     const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
-    if (plan_->cascade->max_tree_nodes == 1) {
+    if (stage.is_stumps) {
       add_stumps(nodes, Nodes(*plan_, source), vectors, tally);
     } else {
       add_trees<Nodes>(nodes, source, vectors, tally);
     }
+    if (stage.continues || stage.is_continued) carry(stage, source, vectors, tally);
     const auto above = [](I16 sum, const Constant& bound)
                            HAAR_LAMBDA { return to_lane_set(kI16, hn::Gt(sum, broadcast(bound))); };
     for (std::size_t i = 0; i < vectors.size(); ++i) {
       vectors[i].live &= ~above(tally.lost[i], stage.reject_above);
       if constexpr (kTellsDoubts)
         vectors[i].doubtful = vectors[i].live & ~above(tally.avoided[i], stage.accept_above);
+    }
+  }
+
+  // Turns the stage's own losses into those of its chain so far, and keeps them for the next stage.
+  template <class Vectors, class Sums>
+  static HWY_INLINE void carry(const FilterStage& stage, const Source& source, Vectors vectors, Sums& tally) {
+    const auto part = [](I16 loss, I16 share) HAAR_LAMBDA {
+      return hn::BitCast(kI16, hn::MulHigh(hn::BitCast(kU16, loss), hn::BitCast(kU16, share)));
+    };
+    const I16 carried_share = broadcast(stage.carried_share);
+    const I16 own_share = broadcast(stage.own_share);
+    const bool continues = stage.continues;
+    std::int16_t* losses = source.losses;
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      std::int16_t* kept = losses + vectors[i].offset;
+      if (continues)
+        tally.lost[i] = hn::Add(part(hn::Load(kI16, kept), carried_share), part(tally.lost[i], own_share));
+      hn::Store(tally.lost[i], kI16, kept);
     }
   }
 
@@ -134,7 +152,7 @@ class Filter {
         if (visitors.empty()) continue;
         // Sweeping a whole column costs as much as visiting half of it.
         if (Vectors::extent != 1 && (!source.is_column || 2 * visitors.size() <= vectors.size())) {
-          Nodes(*plan_, {source.layout, source.integrals, source.deviations})
+          Nodes(*plan_, {source.layout, source.integrals, source.deviations, source.losses})
               .visit(node, visitors,
                      [&](std::size_t i, Sides sides) HAAR_LAMBDA { take(visitors[i].index, sides); });
           continue;

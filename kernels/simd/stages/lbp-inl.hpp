@@ -119,14 +119,19 @@ class LbpNode {
     return {hn::Sub(second, at(0)), hn::Sub(third, second), hn::Sub(at(3), third)};
   }
 
-  // `is_darker(x, y)` says where a cell's sum is below the centre's, which clears its bit of the code.
+  // `is_darker(x, y)` says where a cell's sum is below the centre's, which clears its bit of the code. The
+  // code is never put together. The subset is 32 bytes, and the code's bits say where to look in them:
+  //   bit 7       cell (0,0)                 which 16 bytes, as a lookup reaches no more
+  //   bits 6 to 3 (1,0) (2,0) (2,1) (2,2)    which byte of those
+  //   bits 2 to 0 (1,2) (0,2) (0,1)          which bit of that byte, made a mask by a second lookup
   template <class IsDarker>
   [[nodiscard]] HWY_INLINE Mask look_up_code(IsDarker is_darker) const {
     const auto clear = [&](I16 bits, std::int16_t bit, int x, int y) HAAR_LAMBDA {
       return add_where(is_darker(x, y), bits, hn::Set(kI16, static_cast<std::int16_t>(-bit)));
     };
-    // The code's top bit picks 16 of the subset's bytes, the next four a byte, and the last three a bit.
     const I16 byte = clear(clear(clear(clear(hn::Set(kI16, 15), 8, 1, 0), 4, 2, 0), 2, 2, 1), 1, 2, 2);
+    // Lookups work on both bytes of a lane. The 0x0F makes the mask's high byte 0, so only the low one
+    // counts.
     const I16 bit = clear(clear(clear(hn::Set(kI16, 0x0F07), 4, 1, 2), 2, 0, 2), 1, 0, 1);
     alignas(16) static constexpr std::array<std::uint32_t, 4> kPowersOfTwo{0x08040201, 0x80402010, 0, 0};
     return hn::TestBit(hn::IfThenElse(is_darker(0, 0), hn::TableLookupBytes(low_codes_, byte),

@@ -23,11 +23,12 @@ struct Source {
   Layout::Kind layout;
   const std::uint16_t* integrals;
   const std::int16_t* deviations;
+  std::int16_t* losses;    // What each window has lost so far in a chain of stages.
   bool is_column = false;  // Whether each vector lies right below the one before.
 };
 
 struct WindowVector {
-  int offset;  // Of its first window, in both the integrals and the deviations.
+  int offset;  // Of its first window, in the integrals, the deviations and the losses.
   int first_window;
   LaneSet live;
   LaneSet doubtful;  // The live windows that the latest stage may yet reject, if it was asked to tell.
@@ -59,23 +60,33 @@ class HaarNodes {
       }
     };
     const int* corners = corners_ + node.index;
-    const U16 weight = hn::BitCast(kU16, broadcast(node.weight));
+    const auto weight = [&](int i) HAAR_LAMBDA { return hn::BitCast(kU16, broadcast(node.weights[i])); };
     const I16 no_slack = hn::Zero(kI16);
-    if (node.shape == Shape::halves) {
+    if (node.shape == Shape::two_rects) {
+      visit_with(no_slack, [at = load_offsets<8>(corners), first = weight(0),
+                            second = weight(1)](Origin origin) HAAR_LAMBDA {
+        return hn::Add(hn::Mul(first, strip_sum(kU16, origin, at.data())),
+                       hn::Mul(second, strip_sum(kU16, origin, &at[4])));
+      });
+    } else if (node.shape == Shape::halves) {
       visit_with(no_slack, [at = load_offsets<6>(corners)](Origin origin)
                                HAAR_LAMBDA { return halves(origin, at.data()); });
-    } else if (node.shape == Shape::two_rects) {
-      visit_with(no_slack, [&, at = load_offsets<8>(corners)](Origin origin) HAAR_LAMBDA {
-        return hn::Add(strip_sum(kU16, origin, at.data()), hn::Mul(weight, strip_sum(kU16, origin, &at[4])));
-      });
     } else if (node.shape == Shape::checkers) {
-      visit_with(no_slack, [&, at = load_offsets<9>(corners)](Origin origin)
-                               HAAR_LAMBDA { return hn::Mul(weight, checkers(origin, at.data())); });
-    } else {
-      visit_with(broadcast(node.slack), [&, scales = std::span(strip_scales_ + node.first_scale,
-                                                               node.strips)](Origin origin) HAAR_LAMBDA {
-        return hn::Add(hn::BitCast(kI16, weight), scaled_strips(origin, corners, scales));
+      visit_with(no_slack, [at = load_offsets<9>(corners), first = weight(0)](Origin origin)
+                               HAAR_LAMBDA { return hn::Mul(first, checkers(origin, at.data())); });
+    } else if (node.shape == Shape::three_rects) {
+      visit_with(no_slack, [&](Origin origin) HAAR_LAMBDA {
+        const auto term = [&](int i) HAAR_LAMBDA {
+          return hn::Mul(weight(i),
+                         strip_sum(kU16, origin, load_offsets<4>(corners + std::ptrdiff_t{4} * i).data()));
+        };
+        return hn::Add(hn::Add(term(0), term(1)), term(2));
       });
+    } else {
+      visit_with(broadcast(node.weights[1]),
+                 [&, start = broadcast(node.weights[0]),
+                  scales = std::span(strip_scales_ + node.first_scale, node.strips)](Origin origin)
+                     HAAR_LAMBDA { return hn::Add(start, scaled_strips(origin, corners, scales)); });
     }
   }
 

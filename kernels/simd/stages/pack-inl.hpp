@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/simd/tile/tile-inl.hpp"
+#include "kernels/simd/stages/nodes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
@@ -23,15 +23,17 @@ class PackedWindows {
                 (plan.cascade->window_height + 1)),
         batch_of_run_(plan.runs.size()) {}
 
-  // Starts on up to a vector of the tile's windows.
-  void start_batch(const Tile& tile, std::span<const int> windows) {
-    integrals_ = tile.plain();
+  // Starts on up to a vector of the windows in a `Tile` or on a `Shelf`.
+  template <class Store>
+  void start_batch(const Store& store, std::span<const int> windows, bool with_losses) {
+    integrals_ = store.plain();
     ++batch_;
     lanes_ = first_lanes(static_cast<int>(windows.size()));
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const int window = windows_[lane] = windows[lane < windows.size() ? lane : 0];
-      positions_[lane % kRunLength * kRunsInVector + lane / kRunLength] = tile.plain_offset(window);
-      if (tile.has_contrast()) deviations_[lane] = tile.deviation(window);
+      positions_[lane % kRunLength * kRunsInVector + lane / kRunLength] = store.plain_offset(window);
+      if (store.has_contrast()) deviations_[lane] = store.deviation(window);
+      if (with_losses) losses_[lane] = store.loss(window);
     }
   }
 
@@ -52,7 +54,10 @@ class PackedWindows {
     return {.offset = 0, .first_window = 0, .live = lanes_, .doubtful = 0};
   }
   [[nodiscard]] int window(int lane) const { return windows_[lane]; }
-  [[nodiscard]] Source source() const { return {Layout::packed, values_.at(0), deviations_.data()}; }
+  [[nodiscard]] std::int16_t loss(int lane) const { return losses_[lane]; }
+  [[nodiscard]] Source source() {
+    return {Layout::packed, values_.at(0), deviations_.data(), losses_.data()};
+  }
 
  private:
   static constexpr int kRunLength = run_length(kLanes);
@@ -99,6 +104,7 @@ class PackedWindows {
   }
 
   alignas(64) std::array<std::int16_t, kLanes> deviations_{};
+  alignas(64) std::array<std::int16_t, kLanes> losses_{};
   Buffer<std::uint16_t> values_;
   std::vector<std::uint64_t> batch_of_run_;
   std::uint64_t batch_ = 0;

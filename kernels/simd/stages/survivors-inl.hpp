@@ -40,85 +40,109 @@ class WindowQueue {
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::span<const int> windows() const { return std::span(windows_).first(size_); }
 
  private:
   std::vector<int> windows_;
   std::size_t size_ = 0;
 };
 
+// The `Store` holds the windows: it is a `Tile` or a `Shelf`.
+template <class Store>
 class Survivors {
  public:
-  // Both must outlive this.
-  Survivors(const Plan& plan, const Tile& tile)
+  // All three must outlive this.
+  Survivors(const Plan& plan, Store& store, std::vector<Hit>& hits)
       : exact_(plan),
         packed_(plan),
         filter_(plan),
         plan_(&plan),
-        tile_(&tile),
-        queues_(plan.stages.size() + 1) {}
+        store_(&store),
+        hits_(&hits),
+        queues_(queue_count()) {}
+
+  // One for each stage of the filter, and the last for the exact check.
+  [[nodiscard]] std::size_t queue_count() const { return plan_->stages.size() + 1; }
 
   // Takes the lanes of a vector of neighbours, which passed every stage before `stage`.
   HWY_INLINE void add(std::size_t stage, int first_window, LaneSet lanes) {
     queues_[stage].push(lanes, [&](int lane) { return first_window + lane; });
   }
 
-  // Until the tile ends, windows too few to fill a vector keep waiting.
-  HWY_NOINLINE void advance(bool tile_ends) {
+  // Empties the queues before `first_waiting`. In the others, windows too few to fill a vector keep waiting.
+  HWY_NOINLINE void advance(std::size_t first_waiting) {
     for (std::size_t stage = 1; stage < queues_.size(); ++stage) {
       WindowQueue& queue = queues_[stage];
-      while (queue.size() >= (tile_ends ? 1 : kLanes)) {
-        packed_.start_batch(*tile_, queue.pop());
+      while (queue.size() >= (stage < first_waiting ? 1 : kLanes)) {
         if (stage < plan_->stages.size()) {
-          filter_batch(stage, tile_ends && queue.size() == 0);
+          packed_.start_batch(*store_, queue.pop(), plan_->stages[stage].continues);
+          filter_batch(stage, queue.size() == 0 ? first_waiting : 0);
         } else {
+          packed_.start_batch(*store_, queue.pop(), false);
           check_batch();
         }
       }
     }
   }
 
-  std::vector<Hit> take_hits() { return std::move(hits_); }
+  [[nodiscard]] std::vector<int> waiting_windows() const {
+    std::vector<int> windows;
+    for (const WindowQueue& queue : queues_)
+      windows.insert(windows.end(), queue.windows().begin(), queue.windows().end());
+    return windows;
+  }
+
+  // Removes the windows that `advance` left waiting for a stage.
+  std::span<const int> take_waiting(std::size_t stage) { return queues_[stage].pop(); }
 
  private:
-  void filter_batch(std::size_t stage, bool is_last) {
+  // Before `first_with_company`, the batch has nobody to wait for unless a queue holds some already.
+  void filter_batch(std::size_t stage, std::size_t first_with_company) {
     WindowVector vector = packed_.vector();
+    bool is_alone = true;
     while (true) {
       packed_.fetch(plan_->stages[stage].runs);
       filter_.judge(plan_->stages[stage], packed_.source(), vector);
       if (++stage == plan_->stages.size() || vector.live == 0) break;
-      // The last windows of a tile have nobody to wait for.
-      is_last = is_last && queues_[stage].size() == 0;
-      if (std::popcount(vector.live) < plan_->stages[stage].fewest_packed && !is_last) break;
+      is_alone = is_alone && stage < first_with_company && queues_[stage].size() == 0;
+      if (std::popcount(vector.live) < plan_->stages[stage].fewest_packed && !is_alone) break;
+    }
+    if (plan_->stages[stage - 1].is_continued) {
+      for (const int lane : EachLane(vector.live)) store_->set_loss(packed_.window(lane), packed_.loss(lane));
     }
     queues_[stage].push(vector.live, [&](int lane) { return packed_.window(lane); });
   }
 
   // The first stage is settled already, and the filter proves most of the others passed. The last is always
-  // summed, for the score.
+  // summed, for the score, and so is a stage that continues another.
   HWY_NOINLINE void check_batch() {
+    const model::Tables& cascade = *plan_->cascade;
     packed_.fetch(plan_->runs);
     WindowVector vector = packed_.vector();
-    if (tile_->has_contrast()) {
-      for (const int lane : EachLane(vector.live)) exact_.set_norm(lane, tile_->norm(packed_.window(lane)));
+    if (store_->has_contrast()) {
+      for (const int lane : EachLane(vector.live)) exact_.set_norm(lane, store_->norm(packed_.window(lane)));
     }
-    const std::size_t last = plan_->cascade->stages.size() - 1;
-    for (std::size_t stage = std::min<std::size_t>(1, last); stage <= last && vector.live != 0; ++stage) {
+    const int last = static_cast<int>(cascade.stages.size()) - 1;
+    bool has_sums = false;
+    for (int stage = std::min(1, last); stage <= last && vector.live != 0; ++stage) {
+      const bool is_in_chain = continues(cascade, stage);
       vector.doubtful = vector.live;
-      if (stage < std::min(plan_->stages.size(), last))
+      if (!is_in_chain && stage < last && stage < std::ssize(plan_->stages))
         filter_.judge<true>(plan_->stages[stage], packed_.source(), {&vector, 1});
-      exact_.settle(stage, packed_.source(), vector);
+      exact_.settle(stage, is_in_chain && has_sums, packed_.source(), vector);
+      has_sums = is_in_chain;
     }
     for (const int lane : EachLane(vector.live))
-      hits_.push_back(tile_->hit(packed_.window(lane), exact_.sum(lane)));
+      hits_->push_back(store_->hit(packed_.window(lane), exact_.sum(lane)));
   }
 
   ExactStages exact_;
   PackedWindows packed_;
   Filter filter_;
   const Plan* plan_;
-  const Tile* tile_;
-  std::vector<WindowQueue> queues_;  // By next stage. The last is for the exact check.
-  std::vector<Hit> hits_;
+  Store* store_;
+  std::vector<Hit>* hits_;
+  std::vector<WindowQueue> queues_;  // By next stage.
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

@@ -15,11 +15,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
+// One window's exact `spread`, from the pixels that its plain integral holds.
+[[nodiscard]] HWY_NOINLINE inline std::int64_t spread_at(const model::Tables& cascade,
+                                                         const std::uint16_t* integral,
+                                                         std::ptrdiff_t pitch) {
+  const model::Rect rect = contrast_rect(cascade.window_width, cascade.window_height);
+  I32 sum = hn::Zero(kI32);
+  I32 squares = hn::Zero(kI32);
+  for (int x = 0; x < rect.width; x += kLanes) {
+    const Mask inside = to_mask(kI16, first_lanes(rect.width - x));
+    const auto column_down_to = [&](int y) HWY_ATTR {
+      const std::uint16_t* corner = integral + (rect.y + y) * pitch + rect.x + x;
+      return hn::BitCast(kI16, hn::Sub(hn::LoadU(kU16, corner + 1), hn::LoadU(kU16, corner)));
+    };
+    I16 above = column_down_to(0);
+    for (int y = 1; y <= rect.height; ++y) {
+      const I16 below = column_down_to(y);
+      const I16 pixels = hn::IfThenElseZero(inside, hn::Sub(below, above));
+      sum = hn::Add(sum, add_pairs_of_products(pixels, hn::Set(kI16, 1)));
+      squares = hn::Add(squares, add_pairs_of_products(pixels, pixels));
+      above = below;
+    }
+  }
+  const auto total = [](I32 lanes)
+                         HWY_ATTR { return hn::GetLane(hn::SumOfLanes(kU32, hn::BitCast(kU32, lanes))); };
+  return spread(pixels_in(rect, false), static_cast<int>(total(sum)), total(squares));
+}
+
 class Contrast {
  public:
   explicit Contrast(const model::Tables& cascade)
       : rect_(contrast_rect(cascade.window_width, cascade.window_height)),
-
         length_(row_length(cascade.window_width)),
         rows_(rect_.height * length_),
         columns_(4 * length_) {}
@@ -85,36 +111,10 @@ class Contrast {
     }
   }
 
-  // One window's exact `spread`, from the pixels that its plain integral holds.
-  [[nodiscard]] HWY_NOINLINE std::int64_t spread_at(const std::uint16_t* integral,
-                                                    std::ptrdiff_t pitch) const {
-    I32 sum = hn::Zero(kI32);
-    I32 squares = hn::Zero(kI32);
-    for (int x = 0; x < rect_.width; x += kLanes) {
-      const Mask inside = to_mask(kI16, first_lanes(rect_.width - x));
-      const auto column_down_to = [&](int y) HWY_ATTR {
-        const std::uint16_t* corner = integral + (rect_.y + y) * pitch + rect_.x + x;
-        return hn::BitCast(kI16, hn::Sub(hn::LoadU(kU16, corner + 1), hn::LoadU(kU16, corner)));
-      };
-      I16 above = column_down_to(0);
-      for (int y = 1; y <= rect_.height; ++y) {
-        const I16 below = column_down_to(y);
-        const I16 pixels = hn::IfThenElseZero(inside, hn::Sub(below, above));
-        sum = hn::Add(sum, add_pairs_of_products(pixels, hn::Set(kI16, 1)));
-        squares = hn::Add(squares, add_pairs_of_products(pixels, pixels));
-        above = below;
-      }
-    }
-    const auto total = [](I32 lanes)
-                           HWY_ATTR { return hn::GetLane(hn::SumOfLanes(kU32, hn::BitCast(kU32, lanes))); };
-    return spread(area(), static_cast<int>(total(sum)), total(squares));
-  }
-
-  [[nodiscard]] int area() const { return rect_.width * rect_.height; }
+  [[nodiscard]] int area() const { return pixels_in(rect_, false); }
 
  private:
   model::Rect rect_;
-
   std::ptrdiff_t length_;
   Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
   Buffer<int> columns_;        // Their sums and squares, then the running totals of both along the row.

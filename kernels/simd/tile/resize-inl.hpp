@@ -36,17 +36,21 @@ class Resizer {
     rows_ahead_ = static_cast<int>(std::lrint(2 * ratio_y_));
     upper_row_ = lower_row_ = -1;
 
-    // The eight pixels of a block pick their taps from as few 16-byte loads as reach them all.
+    // The eight pixels of a block pick their taps from as few 16-byte loads as reach them all. The left taps
+    // of n neighbours lie less than (n - 1) ratio + 1 apart, and the last one's right tap follows, so one
+    // load reaches them if (n - 1) ratio is at most 14. The 0.01 allows for the roundings of their positions.
     const double ratio = resize_ratio(image_.width, level.width);
     const int pixels_per_load = std::min(kBlockLanes, 1 + static_cast<int>((kBlockBytes - 2.01) / ratio));
-    loads_ = (kBlockLanes + pixels_per_load - 1) / pixels_per_load;
+    loads_ = divide_up(kBlockLanes, pixels_per_load);
     std::fill_n(shuffles_.at(0), 2 * width * loads_, kZeroByte);
     for (int block = 0; block < width / kBlockLanes; ++block) {
+      // Each load of a block has a slot, in the order of use: by vector, then by load, then by block.
       int slot = block / kBlocks * kBlocks * loads_ + block % kBlocks;
       for (int first = 0; first < kBlockLanes; first += pixels_per_load, slot += kBlocks) {
         for (int i = first; i < std::min(first + pixels_per_load, kBlockLanes); ++i) {
           const int x = block * kBlockLanes + i;
           const Tap tap = resize_tap(std::min(left + x, level.width - 1), ratio, image_.width);
+          // A load starts at its first pixel's left tap, or earlier so as to end within the row.
           if (i == first) *offsets_.at(slot) = std::min(tap.index, std::max(image_.width - kMinRowBytes, 0));
           set_tap(x, tap.weight, tap.index - *offsets_.at(slot), shuffles_.at(slot * kBlockBytes + 2 * i));
         }
@@ -64,13 +68,16 @@ class Resizer {
     if (upper_row_ != tap.index) mix_columns(upper_row_ = tap.index, upper_.at(0));
     if (tap.weight != 0) mix_columns(lower_row_ = tap.index + 1, lower_.at(0));
 
+    // The pixel is (upper (256 - w) + lower w + 2^15) >> 16, whose sum needs 24 bits. Shifting in two steps
+    // makes it (upper + 128 + rise) >> 8 in 16 bits, where the rise is floor((lower - upper) w / 256): the
+    // high half of the difference times 256 w.
     const U16 weight = hn::Set(kU16, static_cast<std::uint16_t>(tap.weight << 8));
     const std::uint16_t* uppers = upper_.at(0);
     const std::uint16_t* lowers = tap.weight != 0 ? lower_.at(0) : uppers;
     for (int x = 0, width = width_; x < width; x += kLanes) {
       const U16 upper = hn::Load(kU16, uppers + x);
       const U16 lower = hn::Load(kU16, lowers + x);
-      // A negative difference wraps, which adds `weight` to the product's high half.
+      // A negative difference wraps by 2^16, which adds `weight` to the product's high half.
       const U16 rise = hn::Sub(hn::MulHigh(hn::Sub(lower, upper), weight),
                                hn::IfThenElseZero(hn::Lt(lower, upper), weight));
       hn::Store(hn::ShiftRight<8>(hn::Add(hn::Add(upper, hn::Set(kU16, 128)), rise)), kU16, pixels + x);
@@ -80,7 +87,8 @@ class Resizer {
  private:
   static constexpr std::uint8_t kZeroByte = 0x80;
 
-  // A lane gets both taps as `pair = left + 256 right`. Their mix is a weighted sum of that and `right`.
+  // A lane gets both taps as `pair = left + 256 right`. Their mix, (256 - w) left + w right, is
+  // (256 - w) pair + 257 w right - 2^16 right, and the last term vanishes in 16 bits.
   void set_tap(int x, int weight, int byte, std::uint8_t* shuffle) {
     shuffle[0] = static_cast<std::uint8_t>(byte);
     shuffle[1] = static_cast<std::uint8_t>(byte + 1);

@@ -27,7 +27,8 @@ class Tile {
         pixels_(kLanes + row_length(cascade_->window_width)),
         integrals_(plan, max_height),
         contrast_(*cascade_),
-        deviations_(has_contrast() ? static_cast<std::size_t>(pitch_) * max_height : 0) {
+        deviations_(has_contrast() ? static_cast<std::size_t>(pitch_) * max_height : 0),
+        losses_(has_chains(*cascade_) ? static_cast<std::size_t>(pitch_) * max_height : 0) {
     *pixels_.at(kLanes - 1) = 0;
   }
 
@@ -60,8 +61,8 @@ class Tile {
 
   // For vectors of neighbours.
   [[nodiscard]] Source source() const {
-    if (step_ == 1) return {Layout::plain, integrals_.plain(), deviations_.at(0)};
-    return {Layout::split, integrals_.split(), deviations_.at(0)};
+    if (step_ == 1) return {Layout::plain, integrals_.plain(), deviations_.at(0), losses_.at(0)};
+    return {Layout::split, integrals_.split(), deviations_.at(0), losses_.at(0)};
   }
   [[nodiscard]] int source_offset(unsigned window) const {
     return static_cast<int>(window / kTileWidth * step_ * pitch_ + window % kTileWidth);
@@ -73,6 +74,8 @@ class Tile {
   }
 
   [[nodiscard]] std::int16_t deviation(int window) const { return *deviations_.at(source_offset(window)); }
+  [[nodiscard]] std::int16_t loss(int window) const { return *losses_.at(source_offset(window)); }
+  void set_loss(int window, std::int16_t loss) { *losses_.at(source_offset(window)) = loss; }
   [[nodiscard]] float norm(int window) const { return contrast_norm(spread_of(window)); }
 
   // Which of a vector of neighbours are to be looked at: those that exist and are not flat.
@@ -95,7 +98,7 @@ class Tile {
 
  private:
   [[nodiscard]] std::int64_t spread_of(int window) const {
-    return contrast_.spread_at(plain() + plain_offset(window), pitch_);
+    return spread_at(*cascade_, plain() + plain_offset(window), pitch_);
   }
 
   const model::Tables* cascade_;
@@ -105,6 +108,7 @@ class Tile {
   Integrals integrals_;
   Contrast contrast_;
   Buffer<std::int16_t> deviations_;
+  Buffer<std::int16_t> losses_;
 
   Hit corner_;
   int step_ = 1;
