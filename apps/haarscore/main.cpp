@@ -13,7 +13,10 @@ namespace {
 
 void run(ScoreCommand command) {
   start_libvips(1);
-  check_replaceable(command.plot, command.force, [](const auto& path) { return has_mark(path, kPlotMark); });
+  if (!command.plot.empty()) {
+    check_replaceable(command.plot, command.force,
+                      [](const auto& path) { return has_mark(path, kPlotMark); });
+  }
   const Scorer scorer(command.search, command.overlap);
   command.data.sample_size = scorer.window();
   const std::vector<Entry> entries = read_data(command.data);
