@@ -14,6 +14,7 @@ include(cmake/Cuda.cmake)
 
 add_subdirectory(cascade)
 add_subdirectory(kernels)
+add_subdirectory(kernels/train)
 add_subdirectory(detector)
 add_subdirectory(detector/track)
 add_subdirectory(trainer)

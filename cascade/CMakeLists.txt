@@ -4,7 +4,7 @@ find_path(HAARDETECT_STOCK_CASCADES haarcascades/haarcascade_eye.xml
   PATHS /usr/share/opencv4 /usr/local/share/opencv4 NO_CMAKE_FIND_ROOT_PATH REQUIRED
   DOC "The folder that holds OpenCV's haarcascades/ and lbpcascades/ (Debian: opencv-data)")
 
-add_library(haar_loader STATIC flatten.cpp load.cpp xml.cpp)
+add_library(haar_loader STATIC flatten.cpp load.cpp xml.cpp xml_writer.cpp)
 target_link_libraries(haar_loader PUBLIC haar_settings PRIVATE pugixml::pugixml ZLIB::ZLIB)
 
 add_executable(embed_cascades embed_cascades.cpp)

@@ -1,0 +1,92 @@
+#include "trainer/samples.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace haar::trainer {
+namespace {
+
+void write_tilted_integral(const Picture& picture, std::uint32_t* sums) {
+  const auto pixel = [&](int x, int y) { return x < 0 || y < 0 ? 0 : picture.plane().row(y)[x]; };
+  const int pitch = picture.width + 1;
+  const auto sum = [&](int x, int y) {
+    const int inside = std::clamp(x, 0, picture.width);
+    const int row = inside == x ? y : y - 1;
+    return row < 0 ? 0 : sums[row * pitch + inside];
+  };
+  std::fill_n(sums, pitch, 0);
+  for (int y = 1; y <= picture.height; ++y) {
+    for (int x = 0; x <= picture.width; ++x) {
+      sums[y * pitch + x] =
+          sum(x - 1, y - 1) + sum(x + 1, y - 1) - sum(x, y - 2) + pixel(x - 1, y - 1) + pixel(x - 1, y - 2);
+    }
+  }
+}
+
+// False for a window that is too flat for Haar features.
+bool write_row(const Picture& picture, const Recipe& recipe, std::uint32_t* row) {
+  const int pitch = picture.width + 1;
+  std::fill_n(row, pitch, 0);
+  for (int y = 0; y < picture.height; ++y) {
+    std::uint32_t* sums = row + std::ptrdiff_t{y + 1} * pitch;
+    std::uint32_t before = sums[0] = 0;
+    for (int x = 0; x < picture.width; ++x)
+      sums[x + 1] = sums[x + 1 - pitch] + (before += picture.plane().row(y)[x]);
+  }
+  if (recipe.has_tilted()) write_tilted_integral(picture, row + recipe.plane_words());
+
+  std::uint32_t& norm = row[recipe.row_words() - 1] = 0;
+  if (recipe.kind() == model::FeatureKind::lbp) return true;
+  const model::Rect inner = kernels::contrast_rect(picture.width, picture.height);
+  std::uint32_t squares = 0;
+  for (int y = inner.y; y < inner.y + inner.height; ++y) {
+    for (const std::uint8_t pixel : std::span(picture.plane().row(y) + inner.x, inner.width))
+      squares += pixel * pixel;
+  }
+  const int area = inner.width * inner.height;
+  const std::int64_t spread =
+      kernels::spread(area, kernels::upright_sum(SampleWindow(row, recipe), inner), squares);
+  if (kernels::is_flat(area, spread)) return false;
+  norm = std::bit_cast<std::uint32_t>(kernels::contrast_norm(spread));
+  return true;
+}
+
+}  // namespace
+
+SampleWindow::SampleWindow(const std::uint32_t* row, const Recipe& recipe)
+    : words(row),
+      pitch(recipe.window().width + 1),
+      tilted_offset(recipe.plane_words()),
+      norm(std::bit_cast<float>(row[recipe.row_words() - 1])) {}
+
+std::optional<double> judge(const model::Tables& cascade, const Picture& picture, const Recipe& recipe) {
+  std::vector<std::uint32_t> row(recipe.row_words());
+  if (!write_row(picture, recipe, row.data())) return std::nullopt;
+  const SampleWindow window(row.data(), recipe);
+  double sum = 0;
+  int tree = 0;
+  for (const model::Stage& stage : cascade.stages) {
+    // A stage that repeats the trees of the one before begins where that one does, and goes on from its sum.
+    if (stage.first_tree == tree) sum = 0;
+    for (; tree < stage.first_tree + stage.tree_count; ++tree)
+      sum += kernels::tree_leaf(cascade, tree, window);
+    if (sum < stage.threshold) return std::nullopt;
+  }
+  return sum;
+}
+
+void SampleTable::fill(std::span<const Sample> objects, std::span<const Sample> background) {
+  objects_ = static_cast<int>(objects.size());
+  count_ = objects_ + static_cast<int>(background.size());
+  const std::size_t row_words = recipe_->row_words();
+  words_.reserve(row_words * (recipe_->positives + recipe_->negatives));
+  words_.resize(row_words * count_);
+  crew_->for_chunks(count_, 256, [&](int /*chunk*/, int first, int end) {
+    for (int i = first; i < end; ++i) {
+      write_row((i < objects_ ? objects[i] : background[i - objects_]).picture, *recipe_,
+                &words_[row_words * i]);
+    }
+  });
+}
+
+}  // namespace haar::trainer

@@ -1,0 +1,253 @@
+#include "trainer/training.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <haardetect/error.hpp>
+#include <iterator>
+#include <utility>
+
+#include "cascade/flatten.hpp"
+#include "trainer/positives.hpp"
+#include "trainer/thresholds.hpp"
+
+namespace haar::trainer {
+namespace {
+
+// A stage repeats the trees of the one before and adds this share, so its sum carries all that is known.
+constexpr double kGrowth = 0.35;
+constexpr int kFewestNewTrees = 3;
+constexpr int kMostNewTrees = 150;
+// Most windows meet only the first trees, and stumps give the most for their time.
+constexpr int kLeadingStumps = 60;
+// OpenMV takes no more stumps in a stage, so a cascade of stumps starts a new sum there.
+constexpr int kMostStumpsInStage = 255;
+constexpr int kStumpsOfNewSum = 60;
+
+// The nodes a window that are worth all objects, at speed 1.
+constexpr double kPriceOfRecall = 60;
+// Once time no longer counts, stages still give up this share of the objects' windows against false hits.
+constexpr double kLeastLoss = 0.012;
+constexpr int kHeldOutWindows = 20'000;
+constexpr std::size_t kFewestNegatives = 20;
+
+std::vector<double> sums_of(std::span<const Sample> samples) {
+  std::vector<double> sums(samples.size());
+  std::ranges::transform(samples, sums.begin(), &Sample::sum);
+  return sums;
+}
+
+void forget_sums(std::vector<Sample>& samples) {
+  for (Sample& sample : samples) sample.sum = 0;
+}
+
+// Without stages, one that passes every window with a sum of 0.
+std::shared_ptr<const model::Tables> tables_of(const model::Draft& draft) {
+  if (!draft.stages.empty()) return model::flatten(draft);
+  model::Draft open = draft;
+  open.features = {{{{{0, 0, 1, 1}, {1, 0, 1, 1}}}, {{-1, 1}}}};
+  open.stages = {{{{{{.left = 0, .right = -1}}, {0, 0}}}, -1}};
+  return model::flatten(open);
+}
+
+// The first trees take full steps, to reject early. Small steps later on fit the noise less.
+double step_of_tree(int tree) { return 0.6 + (1 - 0.6) * 30 / (30 + tree); }
+
+}  // namespace
+
+Training::Training(const Recipe& recipe, Photos& photos, Workbench& workbench, const Crew& crew,
+                   Random random)
+    : recipe_(&recipe),
+      photos_(&photos),
+      workbench_(&workbench),
+      crew_(&crew),
+      random_(random),
+      table_(recipe, crew) {
+  workbench.use_photos(photos.pixels());
+  adopt(recipe.start);
+  if (draft_.stages.empty()) return;
+  recall_ = static_cast<double>(held_out_windows(*tables_).size()) / kHeldOutWindows;
+  constexpr int kEnoughForRate = 100;
+  const Quota trial{kEnoughForRate, recipe.most_pixels / 10, 1e-4};
+  const Mined mined = mine_negatives(photos, workbench, trial, recipe, crew, random_.split());
+  pass_rate_ = (mined.passed + 1) / mined.windows;
+}
+
+void Training::adopt(model::Draft draft) {
+  std::shared_ptr<const model::Tables> tables = tables_of(draft);
+  workbench_->use_cascade(*tables);
+  tables_ = std::move(tables);
+  draft_ = std::move(draft);
+  nodes_ = draft_.stages.empty() ? 0 : static_cast<int>(draft_.features.size());
+}
+
+std::optional<Ending> Training::advance() {
+  const auto& classic = recipe_->options.classic;
+  if (classic && std::ssize(draft_.stages) >= classic->stages) return Ending::size_reached;
+  Random random = random_.branch(draft_.stages.size());
+  Mined mined = mine(random.split());
+  if (const std::optional<Ending> ending = reason_to_end(mined)) {
+    if (ending == Ending::size_reached) tighten_last_stage(mined);
+    return ending;
+  }
+  pass_rate_ = mined.pass_rate();
+  std::vector<Sample> objects = draw_objects(random.split());
+  if (objects.empty() && draft_.stages.empty()) {
+    throw ArgumentError("the objects have too little contrast for Haar features; use LBP features");
+  }
+  const auto add = classic ? &Training::add_classic_stage : &Training::add_stage;
+  if (objects.empty() || !(this->*add)(std::move(objects), std::move(mined.samples), random))
+    return Ending::no_progress;
+  return std::nullopt;
+}
+
+double Training::false_rate() const {
+  const auto& classic = recipe_->options.classic;
+  if (!classic) return recipe_->options.false_rate;
+  return std::max(classic->stop_at_pass_rate,
+                  std::pow(classic->max_false_alarm_rate, classic->stages) / recipe_->options.depth);
+}
+
+Mined Training::mine(Random random) {
+  if (!draft_.stages.empty() && photos_->next_turn()) workbench_->use_photos(photos_->pixels());
+  Quota quota{recipe_->negatives, recipe_->most_pixels, pass_rate_};
+  if (recipe_->options.classic) {
+    // So many windows without enough hits show that the rate is reached.
+    quota.most_windows = quota.samples / false_rate();
+  } else {
+    // A few trees need few samples, and the hardest of the earlier ones fill the other half.
+    quota.samples = std::min(quota.samples / 2, 10'000 + 500 * nodes_);
+  }
+  return mine_negatives(*photos_, *workbench_, quota, *recipe_, *crew_, random);
+}
+
+std::optional<Ending> Training::reason_to_end(const Mined& mined) const {
+  if (draft_.stages.empty()) {
+    if (!mined.samples.empty()) return std::nullopt;
+    throw ArgumentError(
+        "all background is flat or covered by labels; add photos of scenes without the object");
+  }
+  if (mined.pass_rate() <= false_rate()) return Ending::false_rate_reached;
+  if (!recipe_->options.classic && nodes_ >= recipe_->options.max_nodes) return Ending::size_reached;
+  if (mined.samples.size() < std::min<std::size_t>(kFewestNegatives, recipe_->negatives))
+    return Ending::out_of_negatives;
+  return std::nullopt;
+}
+
+// Goes toward the wanted rate of false hits, but keeps half of the objects' windows whatever that leaves.
+void Training::tighten_last_stage(const Mined& mined) {
+  const std::vector<Sample> held_out = held_out_windows(*tables_);
+  if (held_out.empty()) return;
+  const Sums objects(sums_of(held_out));
+  const Sums background(sums_of(mined.samples));
+  const float threshold = std::min(background.threshold_leaving(false_rate() / mined.pass_rate()),
+                                   objects.threshold_keeping(0.5));
+  draft_.stages.back().threshold = std::max(draft_.stages.back().threshold, threshold);
+}
+
+std::vector<Sample> Training::draw_objects(Random random) const {
+  const auto examples = static_cast<int>(photos_->examples().size());
+  const double wanted = recipe_->positives / std::max(recall_, 0.3);
+  const int draws =
+      recipe_->options.classic ? std::min(examples, round_to_int(1.1 * wanted)) : round_to_int(wanted);
+  std::vector<Sample> objects = draw_positives(photos_->examples(), draws, *tables_, *recipe_, *crew_,
+                                               recipe_->options.classic ? random_ : random);
+  objects.resize(std::min<std::size_t>(objects.size(), recipe_->positives));
+  return objects;
+}
+
+// The same windows every time.
+std::vector<Sample> Training::held_out_windows(const model::Tables& cascade) const {
+  return draw_positives(photos_->held_out_examples(), kHeldOutWindows, cascade, *recipe_, *crew_,
+                        Random(recipe_->options.seed));
+}
+
+bool Training::add_classic_stage(std::vector<Sample> objects, std::vector<Sample> background, Random random) {
+  const ClassicStages& classic = *recipe_->options.classic;
+  background_ = std::move(background);
+  forget_sums(objects);
+  forget_sums(background_);
+  Booster booster(objects, background_, table_, *recipe_, *workbench_, *crew_);
+  model::Draft draft = draft_;
+  model::DraftStage& stage = draft.stages.emplace_back();
+  double false_alarms = 1;
+  while (false_alarms > classic.max_false_alarm_rate && std::ssize(stage.trees) < classic.max_trees &&
+         booster.add_tree(draft, recipe_->options.depth, 1, random.split())) {
+    stage.threshold = Sums(booster.object_sums()).threshold_keeping(classic.min_hit_rate);
+    false_alarms = Sums(booster.background_sums()).share_passing(stage.threshold);
+  }
+  if (stage.trees.empty()) return false;
+  recall_ *= Sums(booster.object_sums()).share_passing(stage.threshold);
+  pass_rate_ *= std::max(false_alarms, 0.01);
+  adopt(std::move(draft));
+  return true;
+}
+
+// The fresh ones come first.
+void Training::keep_hardest_with(std::vector<Sample> fresh) {
+  std::ranges::stable_sort(background_, std::greater(), &Sample::sum);
+  background_.resize(std::min(background_.size(), std::min<std::size_t>(recipe_->negatives - fresh.size(),
+                                                                        nodes_ < 100 ? 0 : 1 << 30)));
+  background_.insert(background_.begin(), std::make_move_iterator(fresh.begin()),
+                     std::make_move_iterator(fresh.end()));
+}
+
+bool Training::add_stage(std::vector<Sample> objects, std::vector<Sample> fresh, Random random) {
+  const TrainingOptions& options = recipe_->options;
+  const std::size_t fresh_count = fresh.size();
+  keep_hardest_with(std::move(fresh));
+  model::Draft draft = draft_;
+  draft.stages.push_back(draft.stages.empty() ? model::DraftStage() : draft.stages.back());
+  model::DraftStage& stage = draft.stages.back();
+  auto first = static_cast<int>(stage.trees.size());
+  int count = first == 0 ? 4 : std::clamp<int>(round_to_int(kGrowth * first), kFewestNewTrees, kMostNewTrees);
+  if (options.depth == 1 && recipe_->kind() == model::FeatureKind::haar) {
+    if (first >= kMostStumpsInStage) {
+      stage.trees.clear();
+      forget_sums(objects);
+      forget_sums(background_);
+      first = 0;
+      count = kStumpsOfNewSum;
+    }
+    count = std::min(count, kMostStumpsInStage - first);
+  }
+
+  Booster booster(objects, background_, table_, *recipe_, *workbench_, *crew_);
+  const int depth = nodes_ < kLeadingStumps ? 1 : nodes_ < 600 ? std::min(options.depth, 2) : options.depth;
+  for (int tree = first; tree < first + count; ++tree) {
+    if (!booster.add_tree(draft, depth, step_of_tree(tree), random.split())) break;
+  }
+  if (std::ssize(stage.trees) == first) return false;
+  for (std::size_t i = 0; i < background_.size(); ++i) background_[i].sum = booster.background_sums()[i];
+
+  stage.threshold = -HUGE_VALF;
+  const std::vector<Sample> held_out = held_out_windows(*model::flatten(draft));
+  const Sums kept(held_out.empty() ? booster.object_sums() : sums_of(held_out));
+  const Sums background(booster.background_sums().first(fresh_count));
+  // A window that passes goes on to cost about as many nodes as it has met so far.
+  const double nodes_at_stake = pass_rate_ * (static_cast<double>(draft.features.size()) + 8);
+  stage.threshold =
+      cheapest_threshold(kept, background, kPriceOfRecall / options.speed / nodes_at_stake, kLeastLoss);
+  recall_ = kept.share_passing(stage.threshold) * static_cast<double>(held_out.size()) / kHeldOutWindows;
+  pass_rate_ *= std::max(background.share_passing(stage.threshold), 0.1);
+  adopt(std::move(draft));
+  return true;
+}
+
+StageReport Training::report() const {
+  const auto& classic = recipe_->options.classic;
+  const auto stages = static_cast<int>(draft_.stages.size());
+  const double by_size = classic ? static_cast<double>(stages) / classic->stages
+                                 : static_cast<double>(nodes_) / recipe_->options.max_nodes;
+  // The rate falls ever more slowly, while each stage takes longer.
+  const double by_rate = std::pow(std::log(pass_rate_) / std::log(false_rate()), 4);
+  return {.stages = stages,
+          .nodes = nodes_,
+          .negatives = static_cast<int>(background_.size()),
+          .recall = recall_,
+          .pass_rate = pass_rate_,
+          .done = std::min(std::max(by_size, by_rate), 1.0),
+          .xml = {}};
+}
+
+}  // namespace haar::trainer
