@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+CASCADE = ("--cascade", "frontalface_alt2")  # The one that both rivals use.
 CV2_LOOP = """
 import cv2, json, pathlib, sys
 cascade = cv2.CascadeClassifier("/usr/share/opencv4/haarcascades/haarcascade_frontalface_alt2.xml")
@@ -44,7 +45,7 @@ def report(title: str, ours: list[Run], theirs: list[Run]) -> None:
 
 
 def one_photo(program: str, photos: list[Path]) -> None:
-    pairs = [(timed(program, photo), timed("facedetect", photo)) for photo in photos * 3]
+    pairs = [(timed(program, *CASCADE, photo), timed("facedetect", photo)) for photo in photos * 3]
     report("one photo, against facedetect", [pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
 
@@ -52,7 +53,10 @@ def folder(program: str, photos: list[Path], copies: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         for number, photo in zip(range(copies), itertools.cycle(photos)):
             Path(name, f"{number:06}.jpg").symlink_to(photo)
-        ours, theirs = timed(program, "--format", "json", name), timed(sys.executable, "-c", CV2_LOOP, name)
+        ours, theirs = (
+            timed(program, *CASCADE, "--format", "json", name),
+            timed(sys.executable, "-c", CV2_LOOP, name),
+        )
     for line, expected in zip(ours.output.splitlines(), theirs.output.splitlines(), strict=True):
         record = json.loads(line)
         boxes = sorted([one["x"], one["y"], one["width"], one["height"]] for one in record["detections"])

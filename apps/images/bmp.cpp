@@ -1,64 +1,105 @@
 #include "apps/images/bmp.hpp"
 
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
 #include <algorithm>
-#include <cstdlib>
+#include <memory>
+#include <new>
+#include <utility>
 
-#include "apps/common/console.hpp"
-
-#define STBI_ONLY_BMP
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STB_IMAGE_IMPLEMENTATION
-#include <stb_image.h>
+#include "apps/images/formats.hpp"
 
 namespace haar::apps {
 namespace {
 
-// Feeds stb_image, which takes missing bytes for zeros, and notices when it asks past the end.
-struct Reader {
-  std::string_view rest;
-  bool cut_short = false;
-
-  static int read(void* self, char* bytes, int count) {
-    Reader& reader = *static_cast<Reader*>(self);
-    reader.cut_short |= reader.rest.empty();
-    const auto copied = static_cast<int>(reader.rest.copy(bytes, count));
-    skip(self, copied);
-    return copied;
+struct CloseLoader {
+  void operator()(GdkPixbufLoader* loader) const {
+    gdk_pixbuf_loader_close(loader, nullptr);
+    g_object_unref(loader);
   }
-  static void skip(void* self, int count) {
-    std::string_view& rest = static_cast<Reader*>(self)->rest;
-    rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
-  }
-  static int at_end(void* self) { return static_cast<int>(static_cast<Reader*>(self)->rest.empty()); }
 };
+using Loader = std::unique_ptr<GdkPixbufLoader, CloseLoader>;
 
-constexpr stbi_io_callbacks kCallbacks = {Reader::read, Reader::skip, Reader::at_end};
+[[noreturn]] void fail(GError* error) {
+  const std::unique_ptr<GError, decltype(&g_error_free)> owner(error, g_error_free);
+  if (g_error_matches(error, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY) != 0)
+    throw std::bad_alloc();
+  throw Failure("{}", error ? error->message : "its header is damaged");
+}
+
+// Named by type, so that none of gdk-pixbuf's other loaders sees the file.
+Loader new_loader() {
+  GError* error = nullptr;
+  Loader loader(gdk_pixbuf_loader_new_with_type("bmp", &error));
+  if (!loader) fail(error);
+  return loader;
+}
+
+void feed(const Loader& loader, std::string_view bytes) {
+  GError* error = nullptr;
+  if (gdk_pixbuf_loader_write(loader.get(), reinterpret_cast<const guchar*>(bytes.data()), bytes.size(),
+                              &error) == 0) {
+    fail(error);
+  }
+}
+
+void note_size(GdkPixbufLoader* loader, int width, int height, Size* size) {
+  *size = {width, height};
+  gdk_pixbuf_loader_set_size(loader, 0, 0);  // It then stops before it allocates.
+}
+
+void count_rows(GdkPixbufLoader* /*loader*/, int /*x*/, int /*y*/, int /*width*/, int height, int* rows) {
+  *rows += height;
+}
+
+// Programs that know nothing of alpha leave it 0 throughout, and viewers then show the colours.
+bool uses_alpha(const GdkPixbuf* pixbuf) {
+  if (gdk_pixbuf_get_has_alpha(pixbuf) == 0) return false;
+  const std::uint8_t* bytes = gdk_pixbuf_read_pixels(pixbuf);  // Rows of four bands have no gaps.
+  const std::size_t length = gdk_pixbuf_get_byte_length(pixbuf);
+  for (std::size_t alpha = 3; alpha < length; alpha += 4) {
+    if (bytes[alpha] != 0) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
 Size bmp_size(std::string_view file) {
-  Reader reader = {file};
   Size size;
-  if (stbi_info_from_callbacks(&kCallbacks, &reader, &size.width, &size.height, nullptr) == 0) {
-    throw Failure("its header is damaged, or it is compressed");
+  const Loader loader = new_loader();
+  g_signal_connect(loader.get(), "size-prepared", G_CALLBACK(note_size), &size);
+  try {
+    feed(loader, file.substr(0, kSignatureBytes));
+  } catch (const Failure&) {
+    if (size == Size()) throw;
   }
-  size.height = std::abs(size.height);  // Negative when the top row comes first.
+  if (size == Size()) throw CutShort();
   return size;
 }
 
 Photo decode_bmp(std::string_view file) {
-  // A pixel takes at least a bit. Without this, a tiny file could cost gigabytes before it is refused.
-  const Size size = bmp_size(file);
-  if (std::int64_t{size.width} * size.height / 8 > std::ssize(file)) throw Failure("it is cut short");
+  // The loader takes a file that ends early for complete, and leaves its other rows as the memory was.
+  int rows = 0;
+  const Loader loader = new_loader();
+  g_signal_connect(loader.get(), "area-updated", G_CALLBACK(count_rows), &rows);
+  feed(loader, file);
+  const GdkPixbuf* pixbuf = gdk_pixbuf_loader_get_pixbuf(loader.get());
+  if (!pixbuf || rows < gdk_pixbuf_get_height(pixbuf)) throw CutShort();
 
-  Reader reader = {file};
-  Picture picture = {.channels = Channels::rgb};
-  picture.data = stbi_load_from_callbacks(&kCallbacks, &reader, &picture.width, &picture.height, nullptr, 3);
-  const std::shared_ptr<void> memory(picture.data, stbi_image_free);
-  if (reader.cut_short) throw Failure("it is cut short");
-  if (!memory) throw Failure("{}", stbi_failure_reason());
-  return {picture, memory};
+  Photo photo = blank_photo(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf), Channels::rgb);
+  const Picture& picture = photo.picture;
+  const int bands = gdk_pixbuf_get_n_channels(pixbuf);
+  const std::ptrdiff_t stride = gdk_pixbuf_get_rowstride(pixbuf);
+  const bool has_alpha = uses_alpha(pixbuf);
+  for (int y = 0; y < picture.height; ++y) {
+    const std::uint8_t* from = gdk_pixbuf_read_pixels(pixbuf) + y * stride;
+    std::uint8_t* to = picture.at(0, y);
+    for (int x = picture.width; x > 0; --x, from += bands, to += 3) {
+      if (!has_alpha || from[3] != 0) std::copy_n(from, 3, to);
+    }
+  }
+  return photo;
 }
 
 }  // namespace haar::apps

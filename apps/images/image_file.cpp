@@ -4,44 +4,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
+#include <optional>
 #include <utility>
 #include <vips/vips8>
 
-#include "apps/common/text.hpp"
 #include "apps/images/bmp.hpp"
+#include "apps/images/heif.hpp"
+#include "apps/images/jpeg.hpp"
 #include "apps/images/libvips.hpp"
+#include "apps/images/png.hpp"
+#include "apps/images/samples.hpp"
+#include "apps/images/tiff.hpp"
 
 namespace haar::apps {
 namespace {
 
 using vips::VImage;
-
-struct ImageFormat {
-  std::string_view name;
-  const char* loader;
-};
-
-constexpr ImageFormat kBmp = {"BMP", nullptr};
-constexpr ImageFormat kTiff = {"TIFF", "tiffload_source"};
-// The only libvips loaders that see a file. Its others (PDF, SVG, ...) are not for files from strangers.
-constexpr std::array<ImageFormat, 8> kVipsFormats = {{{"JPEG", "jpegload_source"},
-                                                      {"PNG", "pngload_source"},
-                                                      {"WebP", "webpload_source"},
-                                                      {"GIF", "gifload_source"},
-                                                      kTiff,
-                                                      {"PNM", "ppmload_source"},
-                                                      {"JPEG 2000", "jp2kload_source"},
-                                                      {"HEIC or AVIF", "heifload_source"}}};
-
-bool has_extension(const std::string& path, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, extension_of(path)) > 0;
-}
-
-bool named_like_video(const std::string& path) {
-  return has_extension(path, {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".ts", ".mts",
-                              ".wmv", ".flv", ".ogv", ".3gp"});
-}
 
 vips::VSource open_source(const std::string& path) {
   // By descriptor, as libvips reads options out of a name like b.jpg[1].
@@ -53,38 +31,11 @@ vips::VSource open_source(const std::string& path) {
   return {source};
 }
 
-bool recognises(const ImageFormat& format, const vips::VSource& source) {
-  const GType type = vips_type_find("VipsOperation", format.loader);
-  if (type == 0) return false;  // This libvips lacks the loader.
-  const auto* loader = static_cast<const VipsForeignLoadClass*>(g_type_class_ref(type));
-  return loader->is_a_source(source.get_source()) != 0;
-}
-
-VImage to_8_bits(const VImage& image) {
-  constexpr const char* kPnmWhite = "ppm-max-value";
-  if (image.format() != VIPS_FORMAT_UCHAR && image.format() != VIPS_FORMAT_USHORT) {
-    return image.scale();  // Floats and wide integers have no agreed white.
-  }
-  if (image.get_typeof(kPnmWhite) != 0) {
-    const double white = image.get_double(kPnmWhite);
-    if (white > 1 && white != 255)
-      return image.linear(255 / white, 0.5, VImage::option()->set("uchar", true));
-  }
-  return image.format() == VIPS_FORMAT_UCHAR ? image : image.msb();
-}
-
-// Gives the same image back if it is upright 8-bit grey or RGB already.
-VImage normalised(VImage image) {
-  const VipsInterpretation space = image.interpretation();
-  if (space == VIPS_INTERPRETATION_CMYK || space == VIPS_INTERPRETATION_LAB ||
-      space == VIPS_INTERPRETATION_LABS || space == VIPS_INTERPRETATION_LABQ) {
-    image = image.colourspace(VIPS_INTERPRETATION_sRGB).copy();
-    image.remove(VIPS_META_ICC_NAME);
-  }
-  const int bands = image.bands() < 3 ? 1 : 3;
-  if (image.bands() > bands) image = image.extract_band(0, VImage::option()->set("n", bands));
-  image = to_8_bits(image);
-  return vips_image_get_orientation(image.get_image()) == 1 ? image : image.autorot();
+vips::VSource source_holding(std::string_view bytes) {
+  VipsBlob* copy = vips_blob_copy(bytes.data(), bytes.size());
+  const vips::VSource source = vips::VSource::new_from_blob(copy);
+  vips_area_unref(VIPS_AREA(copy));
+  return source;
 }
 
 // On this thread: `copy_memory` would pass each strip between threads that can only take turns.
@@ -106,8 +57,8 @@ VImage read_pixels(const VImage& header) {
   return image;
 }
 
-Photo photo_of(const VImage& header) {
-  const auto image = std::make_shared<VImage>(normalised(read_pixels(header)).copy_memory());
+Photo photo_of(const VImage& pixels, bool has_alpha) {
+  const auto image = std::make_shared<VImage>(normalised(pixels, has_alpha).copy_memory());
   Photo photo = {{VIPS_IMAGE_ADDR(image->get_image(), 0, 0), image->width(), image->height(),
                   image->bands() == 1 ? Channels::grey : Channels::rgb},
                  image};
@@ -123,89 +74,125 @@ Photo photo_of(const VImage& header) {
 
 class ImageFile::Source {
  public:
-  explicit Source(const std::string& path) : source_(open_source(path)) {
-    // A pipe is kept in memory, so that it can be read twice as a file can.
-    const bool empty_pipe = vips_source_is_mappable(source_.get_source()) == 0 && content().empty();
-    unsigned char* start = nullptr;
-    const gint64 length = empty_pipe ? 0 : vips_source_sniff_at_most(source_.get_source(), &start, 8);
-    if (length < 0) throw Failure("it cannot be read");
-    if (length == 0) throw NotAnImage("the file is empty");
-    format_ = format_of(std::string(start, start + length));
-    if (format_) return;
-    if (named_like_video(path)) throw NotAnImage("this is a video; open it with haarcam");
-    throw NotAnImage("not a JPEG, PNG, WebP, TIFF, GIF, HEIC, AVIF, PNM, JPEG 2000 or BMP image");
+  explicit Source(const std::string& path)
+      : file_(open_source(path)), source_(file_), format_(&identify(start(), path)) {
+    if (format_->loader && !has_operation(format_->loader, format_->module)) {
+      throw Failure("this system's libvips has no {} loader; export the photo as JPEG or PNG", format_->name);
+    }
   }
 
   [[nodiscard]] Size read_header() {
-    if (format_ == &kBmp) return bmp_size(content());
+    if (is(ImageFormat::bmp)) return bmp_size(content());
+    if (is(ImageFormat::tiff)) {
+      with_libvips([&] { tiff_ = survey_tiff(source_); });
+      return tiff_->size;
+    }
+    if (is(ImageFormat::png)) {
+      if (const auto reordered = with_exif_before_pixels(content())) source_ = source_holding(*reordered);
+    }
     with_libvips([&] { header_ = load(); });
     return {header_.width(), header_.height()};
   }
 
+  [[nodiscard]] bool is_camera_raw() const { return tiff_ && tiff_->is_camera_raw; }
+
   [[nodiscard]] Photo decode() {
-    if (format_ == &kBmp) return decode_bmp(content());
+    if (is(ImageFormat::bmp)) return decode_bmp(content());
+    if (is(ImageFormat::jpeg)) {
+      if (std::optional<Photo> photo = decode_if_flawless()) return *std::move(photo);
+      check_jpeg_is_complete(content());
+      source_ = source_holding(std::string(content()).append(kJpegEndMarker));
+      fail_on_warning_ = false;
+    }
     Photo photo;
-    // A loader reads once, so a second run needs a new one.
-    with_libvips([&] { photo = photo_of(header_.is_null() ? load() : std::exchange(header_, VImage())); });
+    with_libvips([&] { photo = read_photo(); });
     return photo;
   }
 
   [[nodiscard]] std::string explain(const Failure& failure) const {
+    if (dynamic_cast<const CutShort*>(&failure)) {
+      return fmt::format("this {} file is cut short: {}", format_->name, failure.what());
+    }
+    if (const auto advice = heif_advice(failure.what()); advice && is(ImageFormat::heif)) {
+      return std::string(*advice);
+    }
     return fmt::format("this {} file is cut short, damaged or of an unsupported kind ({})", format_->name,
                        failure.what());
   }
 
   [[nodiscard]] std::string_view content() const {
     std::size_t length = 1;  // Null is no error if this becomes 0.
-    const void* bytes = vips_source_map(source_.get_source(), &length);
+    const void* bytes = vips_source_map(file_.get_source(), &length);
     if (!bytes && length != 0) throw Failure("it cannot be read into memory");
     return {static_cast<const char*>(bytes), length};
   }
 
  private:
-  [[nodiscard]] const ImageFormat* format_of(std::string_view start) const {
-    if (start.starts_with("BM")) return &kBmp;
-    // libvips knows a TIFF file by its directory, which a file that is cut short has often lost.
-    if (start.starts_with("II*") || start.starts_with(std::string_view("MM\0*", 4))) return &kTiff;
-    if (start.ends_with("ftyp")) load_heif_module();
-    const ImageFormat* found = nullptr;
-    with_libvips([&] {
-      const auto* format = std::ranges::find_if(
-          kVipsFormats, [&](const ImageFormat& candidate) { return recognises(candidate, source_); });
-      if (format != kVipsFormats.end()) found = format;
-    });
-    return found;
+  [[nodiscard]] bool is(ImageFormat format) const { return format_->id == format; }
+
+  [[nodiscard]] std::string start() const {
+    // A pipe is kept in memory, so that it can be read twice as a file can.
+    if (vips_source_is_mappable(file_.get_source()) == 0)
+      return std::string(content().substr(0, kSignatureBytes));
+    unsigned char* bytes = nullptr;
+    const gint64 length = vips_source_sniff_at_most(file_.get_source(), &bytes, kSignatureBytes);
+    if (length < 0) throw Failure("it cannot be read");
+    return {bytes, bytes + length};
   }
 
   // Reads the header; pixels follow on demand.
   [[nodiscard]] VImage load() const {
+    const bool strict = is(ImageFormat::jpeg) && fail_on_warning_;
     VImage image;
-    VImage::call(format_->loader, VImage::option()
-                                      ->set("source", source_)
-                                      ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                      ->set("fail_on", VIPS_FAIL_ON_TRUNCATED)
-                                      ->set("out", &image));
+    vips::VOption* options = VImage::option()
+                                 ->set("source", source_)
+                                 ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                 ->set("fail_on", strict ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_TRUNCATED)
+                                 ->set("out", &image);
+    VImage::call(format_->loader, tiff_ ? options->set("page", tiff_->page) : options);
     return image;
   }
 
-  vips::VSource source_;
-  const ImageFormat* format_ = nullptr;
+  [[nodiscard]] Photo read_photo() {
+    if (tiff_ && tiff_->is_subsampled) return photo_of(read_subsampled_tiff(source_, tiff_->page), false);
+    // A loader reads once, so a second run needs a new one.
+    const VImage header = header_.is_null() ? load() : std::exchange(header_, VImage());
+    if (is(ImageFormat::heif)) check_room_for_heif(VIPS_IMAGE_N_PELS(header.get_image()));
+    const VImage pixels = read_pixels(header);
+    // PFM stores its bottom row first, and libvips takes that for the top.
+    const bool upside_down = is(ImageFormat::pnm) && pixels.format() == VIPS_FORMAT_FLOAT;
+    return photo_of(upside_down ? pixels.flipver() : pixels, !tiff_ || tiff_->has_alpha);
+  }
+
+  // Nearly every JPEG file decodes without a warning, and so needs no second look.
+  [[nodiscard]] std::optional<Photo> decode_if_flawless() {
+    std::optional<Photo> photo;
+    with_libvips([&] {
+      try {
+        if (!ends_in_zeros(content())) photo = read_photo();
+      } catch (const vips::VError&) {
+        photo.reset();
+      }
+    });
+    header_ = VImage();
+    return photo;
+  }
+
+  vips::VSource file_;
+  vips::VSource source_;  // What libvips reads: the file, or a mended copy.
+  const FormatFacts* format_;
+  std::optional<TiffFacts> tiff_;
+  bool fail_on_warning_ = true;
   VImage header_;
 };
-
-bool named_like_image(const std::string& path) {
-  // macOS keeps the attributes of a.jpg in ._a.jpg.
-  return !std::filesystem::path(path).filename().string().starts_with("._") &&
-         has_extension(path, {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".gif", ".heic", ".heif",
-                              ".avif", ".pbm", ".pgm", ".ppm", ".pnm", ".jp2", ".j2k", ".bmp"});
-}
 
 ImageFile::ImageFile(const std::string& path) : source_(std::make_unique<Source>(path)) {
   try {
     size_ = source_->read_header();
   } catch (const Failure& failure) {
-    throw NotAnImage("{}", source_->explain(failure));
+    throw Failure("{}", source_->explain(failure));
   }
+  if (source_->is_camera_raw()) refuse_format(kCameraRaw);
   if (pixels() > kMaxImagePixels || std::max(size_.width, size_.height) > kMaxImageSide) {
     throw Failure("{}x{} is too large; the limits are {} pixels, and {} a side", size_.width, size_.height,
                   kMaxImagePixels, kMaxImageSide);

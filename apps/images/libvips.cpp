@@ -1,6 +1,8 @@
 #include "apps/images/libvips.hpp"
 
 #include <gmodule.h>
+#include <malloc.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 #include <mutex>
@@ -15,9 +17,22 @@ namespace {
 
 // The first line names the cause, as "VipsJpeg: Premature end of input file"; the rest are its effects.
 std::string first_cause(std::string_view log) {
-  log = log.substr(0, log.find('\n'));
-  if (const std::size_t colon = log.find(": "); colon != std::string_view::npos) log.remove_prefix(colon + 2);
-  return std::string(log);
+  std::string_view line = log.substr(0, log.find('\n'));
+  // Except that libheif finds the end of a file by seeking past it.
+  if (line.find("bad seek") != std::string_view::npos && line.size() + 1 < log.size()) {
+    return first_cause(log.substr(line.size() + 1));
+  }
+  if (const std::size_t colon = line.find(": "); colon != std::string_view::npos)
+    line.remove_prefix(colon + 2);
+  return std::string(line);
+}
+
+// Each of malloc's arenas takes 64 MiB of addresses, and under `ulimit -v` they would leave none for stacks.
+void limit_arenas() {
+  constexpr rlim_t kAddressesPerArena = 1 << 30;
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  mallopt(M_ARENA_MAX, static_cast<int>(1 + limit.rlim_cur / kAddressesPerArena));
 }
 
 }  // namespace
@@ -29,17 +44,20 @@ void start_libvips(int threads) {
   g_log_set_default_handler([](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
   if (VIPS_INIT("haardetect") != 0)
     throw Failure("cannot start libvips: {}", first_cause(vips_error_buffer()));
+  limit_arenas();
   vips_cache_set_max(0);
   vips_concurrency_set(threads);
 }
 
-void load_heif_module() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    const std::string path = fmt::format("{}/vips-modules-{}.{}/vips-heif", HAARDETECT_VIPS_LIBDIR,
-                                         vips_version(0), vips_version(1));
+bool has_operation(const char* operation, const char* module) {
+  static std::mutex loading;
+  const std::scoped_lock lock(loading);
+  if (module && vips_type_find("VipsOperation", operation) == 0) {
+    const std::string path = fmt::format("{}/vips-modules-{}.{}/vips-{}", HAARDETECT_VIPS_LIBDIR,
+                                         vips_version(0), vips_version(1), module);
     g_module_open(path.c_str(), G_MODULE_BIND_LAZY);
-  });
+  }
+  return vips_type_find("VipsOperation", operation) != 0;
 }
 
 void with_libvips(const std::function<void()>& work) {

@@ -11,13 +11,6 @@
 namespace haar::apps {
 namespace {
 
-Photo blank_photo(int width, int height, Channels channels) {
-  Picture picture = {nullptr, width, height, channels};
-  const auto memory = std::make_shared<std::vector<std::uint8_t>>(picture.bytes());
-  picture.data = memory->data();
-  return {picture, memory};
-}
-
 Photo upright_crop(const Photo& photo, const Box& box, Turn turn) {
   const double across = (box.width - 1) / 2.0;
   const double down = (box.height - 1) / 2.0;
@@ -40,6 +33,13 @@ Photo upright_crop(const Photo& photo, const Box& box, Turn turn) {
 }
 
 }  // namespace
+
+Photo blank_photo(int width, int height, Channels channels) {
+  Picture picture = {nullptr, width, height, channels};
+  const auto memory = std::make_shared<std::vector<std::uint8_t>>(picture.bytes());
+  picture.data = memory->data();
+  return {picture, memory};
+}
 
 vips::VImage image_of(const Photo& photo) {
   const Picture& picture = photo.picture;

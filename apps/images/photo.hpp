@@ -19,6 +19,9 @@ struct Photo {
   std::string colour_profile = {};  ///< Never applied, only passed on, so that copies look the same.
 };
 
+/// All black.
+Photo blank_photo(int width, int height, Channels channels);
+
 /// Borrows the pixels.
 vips::VImage image_of(const Photo& photo);
 

@@ -5,13 +5,12 @@ import os
 import resource
 import select
 import signal
-import struct
 from pathlib import Path
 
 import pytest
 
+from image_files import convert, png_claiming
 from programs import (
-    ASTRONAUT,
     PATIENCE,
     boxes,
     boxes_of,
@@ -70,13 +69,22 @@ def test_a_closed_pipe(photo):
 
 
 def test_the_next_photo_works_after_one_runs_out_of_memory(photo):
-    jpeg = bytearray(ASTRONAUT.read_bytes())
-    struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30_000, 30_000)
-    Path("large.jpg").write_bytes(jpeg)
-    arguments = ("large.jpg", photo, "--format", "json", "--threads", 1)
+    Path("large.png").write_bytes(png_claiming(photo, 30_000, 30_000))
+    arguments = ("large.png", photo, "--format", "json", "--threads", 1)
     large, small = records(haardetect(*arguments, status=2, **limited(resource.RLIMIT_DATA, 1 << 30)).stdout)
     assert large["error"] == "out of memory"
     assert len(boxes_of(small)) == 1
+
+
+def test_heic_ends_when_its_decoder_is_out_of_memory_for_a_thread(photo):
+    def leave_no_room_for_a_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (4 << 30, 4 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    line = failure(
+        "haardetect", convert(photo, "a.heic"), "--threads", 1, preexec_fn=leave_no_room_for_a_stack
+    )
+    assert line == "haardetect: a.heic: out of memory"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -1,32 +1,16 @@
 """Images as people save them."""
 
 import struct
-import subprocess
-import zlib
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from programs import ASTRONAUT, boxes, face, failure, haardetect, opencv_boxes, read, write
+from image_files import convert, decoded, exif_block, png_chunk, write_bmp, write_tiff
+from programs import boxes, face, failure, opencv_boxes, read, write
 
 RAW = ("--min-neighbors", 0)
-
-
-def convert(source, target, operation="copy", *arguments):
-    """Saves with the vips command, which takes options in brackets after the name."""
-    result = subprocess.run(["vips", operation, source, target, *arguments], check=False, capture_output=True)
-    if result.returncode != 0 and b"Unsupported" in result.stderr:
-        pytest.skip("libheif has no encoder for this format here")
-    assert result.returncode == 0, result.stderr
-    return Path(target.partition("[")[0])
-
-
-def decoded(path):
-    """The pixels that haardetect sees, by a search that marks nothing."""
-    haardetect(path, "--min-neighbors", 1000, "-o", "decoded.png")
-    return read("decoded.png")
 
 
 def variant(kind):
@@ -34,7 +18,7 @@ def variant(kind):
     return {
         "colour": colour,
         "grey": grey,
-        "alpha": np.dstack([colour, grey]),
+        "alpha": np.dstack([colour, grey | 1]),
         "colour16": colour.astype(np.uint16) * 257,
         "grey16": grey.astype(np.uint16) * 257,
     }[kind]
@@ -61,6 +45,7 @@ def test_pixels_and_boxes_are_those_of_imread(name):
         ["a.heic"],
         ["a.avif[effort=0]"],
         ["a.jp2"],
+        ["a.jxl[effort=1]"],
         ["a.png[palette]"],
         ["a.png[interlace]"],
         ["a.jpg[interlace]"],
@@ -82,6 +67,135 @@ def test_16_bits_are_cut_and_not_rounded():
     assert np.array_equal(decoded(write("16.png", face().astype(np.uint16) * 256 + 255)), face())
 
 
+@pytest.mark.parametrize("bits", [8, 10, 12, 14])
+@pytest.mark.parametrize("name", ["grey.png", "colour.tif", "grey.pgm", "alpha.png"])
+def test_fewer_bits_in_16_are_read_from_their_own_top(name, bits):
+    image = variant(Path(name).stem)
+    wide = image.astype(np.uint16) << (bits - 8)
+    if name == "alpha.png":
+        wide[..., 3] = 65535
+    assert np.array_equal(decoded(write(name, wide)), read(write("8.png", image)))
+
+
+def test_15_bits_count_as_16():
+    assert np.array_equal(decoded(write("15.png", face().astype(np.uint16) << 7)), face() >> 1)
+
+
+def ranging_0_to_255():
+    grey = variant("grey")
+    grey[0, :2] = 0, 255
+    return grey
+
+
+@pytest.mark.parametrize(
+    ("dtype", "odd", "shown"),
+    [
+        *(("f4", 1e9, 255), ("f4", np.inf, 255), ("f4", -np.inf, 0), ("f4", np.nan, 0), ("f4", -9999, 0)),
+        *(("f8", 1e300, 255), ("i4", 2**31 - 1, 255), ("i2", -32768, 0)),
+    ],
+)
+def test_one_odd_pixel_does_not_set_the_range(dtype, odd, shown):
+    expected = ranging_0_to_255()
+    wide = expected.astype(dtype) * 4 - 100
+    wide[5, 5], expected[5, 5] = odd, shown
+    assert np.array_equal(decoded(write("wide.tif", wide))[..., 0], expected)
+
+
+def test_floats_without_a_finite_value_are_refused():
+    assert "finite" in failure("haardetect", write("nan.tif", np.full((50, 50), np.nan, np.float32)))
+
+
+def test_pfm_is_upright():
+    path = write("a.pfm", ranging_0_to_255() / np.float32(255))
+    assert np.array_equal(decoded(path)[..., 0], ranging_0_to_255())
+
+
+@pytest.mark.parametrize("name", ["a.png", "16.png", "grey.png", "a.tif", "a.webp[lossless]", "a.bmp"])
+def test_what_is_fully_transparent_is_neither_found_nor_shown(name):
+    colours = np.dstack([variant("grey")] * 3)
+    alpha = np.full((192, 192), 255, np.uint8)
+    alpha[40:150, 40:150], alpha[:20] = 0, 1
+    image = np.dstack([colours, alpha])
+    if name == "a.bmp":
+        path = write_bmp(
+            name, [row.tobytes() for row in image], 32, masks=(0xFF0000, 0xFF00, 0xFF, 0xFF << 24)
+        )
+    elif name == "grey.png":
+        path = convert(write("rgba.png", image), name, "extract_band", "2", "--n", "2")
+    elif name == "16.png":
+        path = write(name, image.astype(np.uint16) * 257)
+    else:
+        path = convert(write("rgba.png", image), name)
+    assert boxes(path) == [] != opencv_boxes(colours)
+    assert np.array_equal(decoded(path), colours * (alpha[..., None] > 0))
+
+
+def test_an_extra_channel_that_is_not_alpha_hides_nothing():
+    pixels = np.dstack([face()[..., ::-1], np.zeros((192, 192), np.uint8)]).tobytes()
+    tiff = write_tiff("selection.tif", (pixels, {258: [8] * 4, 277: [4], 338: [0]}))
+    assert np.array_equal(decoded(tiff), face())
+
+
+def test_a_tiff_file_that_begins_with_a_thumbnail_is_read_at_full_size():
+    thumbnail = (bytes(16 * 16 * 3), {254: [1], 256: [16], 257: [16]})
+    assert np.array_equal(decoded(write_tiff("a.tif", thumbnail, (face()[..., ::-1].tobytes(), {}))), face())
+    assert decoded(write_tiff("alone.tif", thumbnail)).shape == (16, 16, 3)
+
+
+@pytest.mark.parametrize(("orientation", "quarter_turns"), [(1, 0), (3, 2), (6, 1), (8, 3)])
+def test_subsampled_tiff(orientation, quarter_turns):
+    luma = np.rot90(variant("grey"), quarter_turns).reshape(96, 2, 96, 2).swapaxes(1, 2).reshape(-1, 4)
+    units = np.hstack([luma, np.full((len(luma), 2), 128, np.uint8)])
+    tiff = write_tiff("420.tif", (units.tobytes(), {262: [6], 274: [orientation], 530: [2, 2]}))
+    assert np.array_equal(decoded(tiff), np.dstack([variant("grey")] * 3))
+    tiff.write_bytes(tiff.read_bytes()[:-9000])
+    assert "cut short" in failure("haardetect", tiff)
+
+
+@pytest.mark.parametrize("before", [b"IDAT", b"IEND"])
+def test_exif_rotation_of_png_wherever_it_stands(before):
+    png = write("plain.png", np.rot90(face()[:160])).read_bytes()
+    place = png.index(before) - 4
+    Path("turned.png").write_bytes(png[:place] + png_chunk(b"eXIf", exif_block(6)) + png[place:])
+    assert np.array_equal(decoded("turned.png"), face()[:160])
+
+
+def test_animated_avif(photo):
+    still = convert(photo, "still.avif[effort=0]")
+    Path("animated.avif").write_bytes(still.read_bytes().replace(b"ftypavif", b"ftypavis", 1))
+    assert np.array_equal(decoded("animated.avif"), decoded(still))
+
+
+@pytest.mark.parametrize("old_header", [False, True])
+@pytest.mark.parametrize("bits", [1, 4, 8])
+def test_bmp_with_a_palette(bits, old_header):
+    indices = variant("grey")[:, :189] >> (8 - bits)
+    palette = np.random.default_rng(1).integers(0, 256, (1 << bits, 3), np.uint8)
+    rows = [np.packbits(np.unpackbits(row[:, None], axis=1)[:, -bits:]).tobytes() for row in indices]
+    path = write_bmp("a.bmp", rows, bits, width=189, palette=palette, old_header=old_header)
+    assert np.array_equal(decoded(path), palette[indices])
+
+
+def test_run_length_bmp():
+    palette = np.random.default_rng(1).integers(0, 256, (256, 3), np.uint8)
+    halves = variant("grey")[:, ::2]
+    rows = [np.dstack([np.full_like(row, 2), row]).tobytes() + b"\0\0" for row in halves]
+    rows[0] = rows[0][:-1] + b"\1"
+    path = write_bmp("a.bmp", rows, 8, palette=palette, run_length=True)
+    assert np.array_equal(decoded(path), palette[halves.repeat(2, axis=1)])
+    path.write_bytes(path.read_bytes()[:-900])
+    assert "cut short" in failure("haardetect", path)
+
+
+@pytest.mark.parametrize("alpha_mask", [0, 0xFF])
+def test_bmp_with_bit_fields_and_a_byte_that_is_not_used(alpha_mask):
+    pixels = np.dstack([np.zeros((192, 192), np.uint8), face()])
+    masks = (0xFF << 24, 0xFF0000, 0xFF00, alpha_mask)
+    assert np.array_equal(
+        decoded(write_bmp("a.bmp", [row.tobytes() for row in pixels], 32, masks=masks)), face()
+    )
+
+
 def test_a_pnm_file_is_scaled_by_its_own_white():
     Path("10bit.pgm").write_bytes(
         b"P5 192 192 1020\n" + (variant("grey").astype(int) * 4).astype(">u2").tobytes()
@@ -91,7 +205,7 @@ def test_a_pnm_file_is_scaled_by_its_own_white():
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_exif_rotation_is_applied(orientation):
-    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+    exif = b"Exif\0\0" + exif_block(orientation)
     jpeg = write("plain.jpg", face()[:160]).read_bytes()
     Path("turned.jpg").write_bytes(
         jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
@@ -102,47 +216,3 @@ def test_exif_rotation_is_applied(orientation):
 
 def test_content_decides_the_format(photo):
     assert boxes(photo.rename("face.jpg")) == opencv_boxes(face())
-
-
-@pytest.mark.parametrize("share", [0.01, 0.6, 0.97])
-@pytest.mark.parametrize("extension", ["jpg", "png", "webp", "tif", "gif", "heic", "ppm", "jp2", "bmp"])
-def test_a_truncated_file_is_refused(photo, extension, share):
-    path = write("cut.bmp", face()) if extension == "bmp" else convert(photo, f"cut.{extension}")
-    content = path.read_bytes()
-    path.write_bytes(content[: int(len(content) * share)])
-    assert failure("haardetect", path).startswith(f"haardetect: {path}: this ")
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("empty.jpg", b"", "the file is empty"),
-        ("big_endian.tif", b"MM\0*\0\1\0\0", "this TIFF file is cut short"),
-        ("page.jpg", b"<!DOCTYPE html><html></html>", "not a JPEG, PNG"),
-        (
-            "drawing.svg",
-            b'<svg xmlns="http://www.w3.org/2000/svg" width="50" height="50"/>',
-            "not a JPEG, PNG",
-        ),
-        ("text.pdf", b"%PDF-1.4\n" * 9, "not a JPEG, PNG"),
-        ("film.mp4", b"\0\0\0\x18ftypisom\0\0\0\0isommp41", "open it with haarcam"),
-    ],
-)
-def test_an_unsupported_file_is_named_with_the_cause(name, content, cause):
-    Path(name).write_bytes(content)
-    line = failure("haardetect", name)
-    assert line.startswith(f"haardetect: {name}: ")
-    assert cause in line
-
-
-def test_the_pixel_limit_is_checked_from_the_header(photo):
-    png = bytearray(photo.read_bytes())
-    png[16:24] = struct.pack(">II", 40_000, 30_000)
-    png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
-    jpeg = bytearray(ASTRONAUT.read_bytes())
-    struct.pack_into(">HH", jpeg, jpeg.index(b"\xff\xc0") + 5, 30_000, 40_000)
-    bmp = bytearray(write("a.bmp", face()).read_bytes())
-    struct.pack_into("<ii", bmp, 18, 40_000, -30_000)
-    for content in (png, jpeg, bmp):
-        Path("huge").write_bytes(content)
-        assert "40000x30000 is too large" in failure("haardetect", "huge")

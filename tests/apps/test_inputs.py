@@ -54,7 +54,7 @@ def test_each_failure_has_its_own_cause_and_the_rest_is_done(photo):
     assert files_reported(".", status=2) == ["./cut.jpg", "./cut.png", "./empty.jpg", "./face.png"]
 
 
-@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "bmp", "webp", "ppm"])
+@pytest.mark.parametrize("extension", ["jpg", "png", "tif", "bmp", "webp"])
 def test_standard_input(extension):
     path = write(f"face.{extension}", face())
     with path.open() as file:

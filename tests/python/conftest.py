@@ -10,4 +10,4 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def detector():
-    return haardetect.Detector(backend="cpu")
+    return haardetect.Detector("frontalface_alt2", backend="cpu")

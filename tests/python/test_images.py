@@ -1,13 +1,16 @@
 """Any array is an image, and gives the detections of the equivalent 8-bit picture."""
 
+import io
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 import haardetect
 from support import BGR, GREY, PHOTO, rows
 
 RGB = BGR[..., ::-1]
+OPAQUE = np.full(GREY.shape, 65535, np.uint16)
 
 
 class Tensor:
@@ -45,6 +48,12 @@ FORMS_OF_GREY = {
     "flipped": (GREY[::-1, ::-1].copy()[::-1, ::-1], {}),
     "every other column": (GREY.repeat(2, axis=1)[:, ::2], {}),
     "uint16": (GREY.astype(np.uint16) * 257, {}),
+    **{f"{bits} bits in 16": (GREY.astype(np.uint16) << (bits - 8), {}) for bits in (8, 10, 12, 14)},
+    "12 bits and opaque alpha": (np.dstack([GREY.astype(np.uint16) << 4, OPAQUE]), {}),
+    "planes of 12 bits and alpha": (
+        np.stack([GREY.astype(np.uint16) << 4] * 3 + [OPAQUE]),
+        {"layout": "chw"},
+    ),
     "big-endian": ((GREY / 255).astype(">f4"), {}),
     "unaligned": (as_field(GREY / 255), {}),
     "buffer": (memoryview(GREY), {}),
@@ -52,6 +61,7 @@ FORMS_OF_GREY = {
     "PIL LA": (Image.fromarray(GREY).convert("LA"), {}),
     "PIL P": (with_inverting_palette(255 - GREY), {}),
     "PIL I;16": (Image.fromarray(GREY.astype(np.uint16) * 257), {}),
+    "PIL I;16 with 12 bits": (Image.fromarray(GREY.astype(np.uint16) << 4), {}),
 }
 
 FORMS_OF_BGR = {
@@ -74,6 +84,60 @@ def test_form_gives_the_plain_result(detector, form):
     expected = rows(detector.detect(GREY if form in FORMS_OF_GREY else BGR))
     assert expected
     assert rows(detector.detect(image, **keywords)) == expected
+
+
+def test_15_bits_count_as_16(detector):
+    image = GREY.astype(np.uint16) << 7
+    assert rows(detector.detect(image)) == rows(detector.detect(np.rint(image / 257).astype(np.uint8))) != []
+
+
+def reopened(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return Image.open(file)
+
+
+def saved_turned(kind, turn, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return reopened(Image.fromarray(GREY).transpose(turn), kind, exif=exif, lossless=True)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize(("turn", "orientation"), [("ROTATE_180", 3), ("TRANSPOSE", 5), ("ROTATE_90", 6)])
+def test_opened_photo_is_searched_upright(detector, kind, turn, orientation):
+    photo = saved_turned(kind, Image.Transpose[turn], orientation)
+    for _ in range(2):
+        assert rows(detector.detect(photo)) == rows(detector.detect(GREY)) != []
+
+
+def test_photo_that_was_turned_already_stays_so(detector):
+    photo = saved_turned("JPEG", Image.Transpose.ROTATE_90, 6)
+    expected = rows(detector.detect(np.rot90(np.asarray(photo), -1)))
+    assert expected
+    for image in (photo, ImageOps.exif_transpose(photo), photo.rotate(-90, expand=True)):
+        assert rows(detector.detect(image)) == expected
+    assert photo.size == GREY.shape
+    ImageOps.exif_transpose(photo, in_place=True)
+    assert rows(detector.detect(photo)) == expected
+
+
+@pytest.mark.parametrize("mode", ["LA", "RGBA"])
+def test_what_a_pil_image_hides_is_not_found(detector, mode):
+    image = Image.fromarray(GREY).convert(mode)
+    image.putalpha(1)
+    assert rows(detector.detect(image)) == rows(detector.detect(GREY)) != []
+    image.putalpha(0)
+    assert rows(detector.detect(image)) == []
+
+
+@pytest.mark.parametrize("mode", ["L", "P"])
+def test_a_transparent_colour_is_black(detector, mode):
+    coarse = GREY // 64 * 64
+    image = reopened(Image.fromarray(coarse).convert(mode), "PNG", transparency=128)
+    expected = rows(detector.detect(np.where(coarse == 128, 0, coarse), min_neighbors=0))
+    assert rows(detector.detect(image, min_neighbors=0)) == expected
+    assert expected != rows(detector.detect(coarse, min_neighbors=0))
 
 
 def test_order_matters(detector):
@@ -131,6 +195,7 @@ def test_batch_of_mixed_images(detector):
     [
         (np.stack([GREY, GREY[:, ::-1]])[::-1], "hwc"),
         (np.stack([BGR, RGB]), "hwc"),
+        (np.stack([GREY * np.uint16(gain) for gain in (1, 16, 200)]), "hwc"),
         (np.stack([BGR, RGB]).transpose(0, 3, 1, 2) / 255, "chw"),
         (np.zeros((0, 50, 50), np.uint8), "hwc"),
     ],

@@ -94,6 +94,11 @@ def test_array_layout(name):
     assert_as_opencv(FACES, IMAGES[name], 1.2, 1)
 
 
+def test_8_bit_values_in_uint16_give_their_faces():
+    expected = cv2.CascadeClassifier(FACES).detectMultiScale(GREY)
+    assert plain(CascadeClassifier(FACES).detectMultiScale(GREY.astype(np.uint16))) == plain(expected) != ()
+
+
 def test_levels_and_weights_are_empty_unless_asked_for():
     classifier = CascadeClassifier(FACES)
     assert plain(classifier.detectMultiScale3(GREY)) == plain((classifier.detectMultiScale(GREY), (), ()))
