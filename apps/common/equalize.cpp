@@ -4,17 +4,23 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/pixel_arithmetic.hpp"
+
 namespace haar::apps {
 namespace {
 
 std::vector<std::uint8_t> grey_of(const Picture& picture) {
   if (picture.channels == Channels::grey) return {picture.data, picture.data + picture.pixels()};
-  const int red = picture.channels == Channels::rgb ? 0 : 2;
+  const bool blue_first = picture.channels == Channels::bgr;
+  const kernels::Pixels pixels = {.data = picture.data + (blue_first ? 0 : 2),
+                                  .row_stride = std::ptrdiff_t{3} * picture.width,
+                                  .pixel_stride = 3,
+                                  .colour_stride = blue_first ? 1 : -1};
   std::vector<std::uint8_t> grey(picture.pixels());
-  const std::uint8_t* pixel = picture.data;
-  for (std::uint8_t& value : grey) {
-    value = (9798 * pixel[red] + 19235 * pixel[1] + 3735 * pixel[2 - red] + 16384) >> 15;
-    pixel += 3;
+  auto value = grey.begin();
+  bool is_valid = true;  // Only floats can be invalid.
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = 0; x < picture.width; ++x) *value++ = kernels::grey_at(pixels, x, y, is_valid);
   }
   return grey;
 }

@@ -40,15 +40,17 @@ OutputFolder::OutputFolder(const fs::path& folder, Kind kind, std::span<const In
     const fs::path wanted = folder / (can_save_as(input.name) ? input.name : input.name + ".jpg");
     Namesakes& namesakes = namesakes_[wanted];
     namesakes.wanted = wanted;
-    turns_.push_back({&namesakes, namesakes.count++});
+    places_.push_back({&namesakes, namesakes.count++});
   }
 }
 
-const fs::path& OutputFolder::wanted_path(std::size_t input) const { return turns_[input].namesakes->wanted; }
+const fs::path& OutputFolder::wanted_path(std::size_t input) const {
+  return places_[input].namesakes->wanted;
+}
 
 void OutputFolder::store(std::size_t input, const std::string& source, std::span<const std::string> pictures,
                          std::vector<std::string>& written) {
-  Namesakes& namesakes = *turns_[input].namesakes;
+  Namesakes& namesakes = *places_[input].namesakes;
   const std::scoped_lock lock(namesakes.mutex);
   if (!std::exchange(namesakes.surveyed, true)) survey(namesakes);
 
@@ -65,7 +67,7 @@ void OutputFolder::store(std::size_t input, const std::string& source, std::span
     namesakes.owners[slot].clear();
     stored = fill(namesakes, slot, pictures, written);
   }
-  for (std::size_t rank = turns_[input].rank; !stored; rank += namesakes.count) {
+  for (std::size_t rank = places_[input].rank; !stored; rank += namesakes.count) {
     stored = fill(namesakes, free_slot(namesakes, rank), pictures, written);
   }
 

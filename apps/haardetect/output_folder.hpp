@@ -54,7 +54,7 @@ class OutputFolder {
     std::vector<int> free_slots;
   };
 
-  struct Turn {
+  struct Place {
     Namesakes* namesakes;
     std::size_t rank;
   };
@@ -72,7 +72,7 @@ class OutputFolder {
   bool force_;
   ReservedFiles* reserved_;
   std::map<std::string, Namesakes> namesakes_;  // By the path wanted.
-  std::vector<Turn> turns_;                     // By input.
+  std::vector<Place> places_;                   // By input.
   std::mutex listings_mutex_;
   std::map<std::string, std::set<std::string>> listings_;
 };

@@ -69,7 +69,7 @@ bool has_extension(const std::string& path, std::string_view extensions) {
   return !extension.empty() && extensions.find(extension + ' ') != std::string_view::npos;
 }
 
-bool begins_with(std::string_view bytes, const char* signature) {
+bool begins_with(const std::string& bytes, const char* signature) {
   if (!signature) return false;
   constexpr auto kFlags = static_cast<GRegexCompileFlags>(G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED);
   const std::unique_ptr<GRegex, decltype(&g_regex_unref)> pattern(g_regex_new(signature, kFlags, {}, nullptr),
@@ -92,7 +92,7 @@ void check_unhardened(const FormatFacts& format, const std::string& path) {
 
 }  // namespace
 
-const FormatFacts& identify(std::string_view start, const std::string& path) {
+const FormatFacts& identify(const std::string& start, const std::string& path) {
   if (start.empty()) throw NotAnImage("the file is empty");
   const auto matches = [&](const auto& format) { return begins_with(start, format.signature); };
   const auto* format = std::ranges::find_if(kFormats, matches);

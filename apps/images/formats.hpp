@@ -36,7 +36,7 @@ inline constexpr std::size_t kSignatureBytes = 1024;
 inline constexpr std::string_view kCameraRaw = "camera RAW";
 
 /// The format of a file that begins with `start`. Throws if it must not or cannot be read.
-const FormatFacts& identify(std::string_view start, const std::string& path);
+const FormatFacts& identify(const std::string& start, const std::string& path);
 
 /// Throws the `Failure` for a photo in a format that we do not read.
 [[noreturn]] void refuse_format(std::string_view name);

@@ -203,8 +203,9 @@ ImageFile::~ImageFile() = default;
 
 std::string ImageFile::digest() const {
   const std::string_view content = source_->content();
+  const auto* bytes = reinterpret_cast<const guchar*>(content.data());
   const std::unique_ptr<char, decltype(&g_free)> digits(
-      g_compute_checksum_for_string(G_CHECKSUM_SHA256, content.data(), std::ssize(content)), g_free);
+      g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, content.size()), g_free);
   return digits.get();
 }
 

@@ -5,15 +5,17 @@
 #include <vector>
 #include <vips/vips8>
 
-#include "apps/common/turn.hpp"
+#include "apps/common/turned_box.hpp"
 #include "apps/images/libvips.hpp"
 
 namespace haar::apps {
 namespace {
 
-Photo upright_crop(const Photo& photo, const Box& box, Turn turn) {
-  const double across = (box.width - 1) / 2.0;
-  const double down = (box.height - 1) / 2.0;
+Photo upright_crop(const Photo& photo, const Box& box, double angle) {
+  const TurnedBox turned(box, angle);
+  // For libvips, whole numbers are the middles of pixels.
+  const double across = turned.half.across - 0.5;
+  const double down = turned.half.down - 0.5;
   void* pixels = nullptr;
   with_libvips([&] {
     vips::VOption* const placement = vips::VImage::option()
@@ -24,7 +26,7 @@ Photo upright_crop(const Photo& photo, const Box& box, Turn turn) {
                                          ->set("oarea", std::vector{0, 0, box.width, box.height});
     std::size_t bytes = 0;
     pixels = image_of(photo)
-                 .affine({turn.cosine, turn.sine, -turn.sine, turn.cosine}, placement)
+                 .affine({turned.cosine, turned.sine, -turned.sine, turned.cosine}, placement)
                  .write_to_memory(&bytes);
   });
   return {{static_cast<std::uint8_t*>(pixels), box.width, box.height, photo.picture.channels},
@@ -64,17 +66,13 @@ Photo in_colour(const Photo& photo) {
 
 Photo crop(const Photo& photo, const Finding& detection, double margin) {
   const Picture& source = photo.picture;
-  const Box& box = detection.box;
-  const auto across = static_cast<int>(std::lround(margin * box.width));
-  const auto down = static_cast<int>(std::lround(margin * box.height));
-  if (detection.angle != 0) {
-    const Box grown{box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down};
-    return upright_crop(photo, grown, Turn(detection.angle));
-  }
-  const int left = std::max(0, box.x - across);
-  const int top = std::max(0, box.y - down);
-  const int right = std::min(source.width, box.x + box.width + across);
-  const int bottom = std::min(source.height, box.y + box.height + down);
+  const auto share_of = [&](int side) { return static_cast<int>(std::lround(margin * side)); };
+  const Box box = grown(detection.box, share_of(detection.box.width), share_of(detection.box.height));
+  if (detection.angle != 0) return upright_crop(photo, box, detection.angle);
+  const int left = std::max(0, box.x);
+  const int top = std::max(0, box.y);
+  const int right = std::min(source.width, box.x + box.width);
+  const int bottom = std::min(source.height, box.y + box.height);
 
   Photo part = blank_photo(right - left, bottom - top, source.channels);
   part.colour_profile = photo.colour_profile;

@@ -55,7 +55,7 @@ bool is_thumbnail(const Tiff& tiff) {
 
 // A camera puts its sensor's data first, or below a thumbnail.
 bool is_camera_raw(const Tiff& tiff) {
-  return field<const std::uint8_t*>(tiff, TIFFTAG_DNGVERSION) ||
+  return field<const std::uint8_t*>(tiff, TIFFTAG_DNGVERSION) != nullptr ||
          field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CFA ||
          (is_thumbnail(tiff) && first_of<std::uint64_t>(tiff, TIFFTAG_SUBIFD) != 0);
 }

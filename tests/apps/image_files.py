@@ -63,7 +63,7 @@ def write_tiff(name, *pages):
     return Path(name)
 
 
-def write_bmp(name, rows, bits, *, width=SIDE, palette=(), masks=(), old_header=False, run_length=False):
+def write_bmp(name, rows, bits, *, width=SIDE, palette=(), masks=(), old_header=False, run_length=False):  # noqa: PLR0913
     """`rows` are the bytes of each, from the top. The old header is that of OS/2."""
     pixels = b"".join(row if run_length else row + bytes(-len(row) % 4) for row in reversed(rows))
     if old_header:

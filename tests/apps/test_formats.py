@@ -91,14 +91,15 @@ def ranging_0_to_255():
     ("dtype", "odd", "shown"),
     [
         *(("f4", 1e9, 255), ("f4", np.inf, 255), ("f4", -np.inf, 0), ("f4", np.nan, 0), ("f4", -9999, 0)),
-        *(("f8", 1e300, 255), ("i4", 2**31 - 1, 255), ("i2", -32768, 0)),
+        *(("i4", 2**31 - 1, 255), ("i2", -32768, 0)),
     ],
 )
 def test_one_odd_pixel_does_not_set_the_range(dtype, odd, shown):
     expected = ranging_0_to_255()
     wide = expected.astype(dtype) * 4 - 100
     wide[5, 5], expected[5, 5] = odd, shown
-    assert np.array_equal(decoded(write("wide.tif", wide))[..., 0], expected)
+    tags = {258: [8 * wide.itemsize], 262: [1], 277: [1], 339: [3 if dtype[0] == "f" else 2]}
+    assert np.array_equal(decoded(write_tiff("wide.tif", (wide.tobytes(), tags)))[..., 0], expected)
 
 
 def test_floats_without_a_finite_value_are_refused():

@@ -149,7 +149,7 @@ def test_a_later_run_keeps_the_results_of_another_photo_of_that_name(paths):
 
 
 def test_runs_side_by_side_keep_each_others_results():
-    # The first run has listed the folder by the time that it waits for x.png, and so takes that name for free.
+    # The first run has listed the folder when it waits for x.png, and so takes that name for free.
     first = write("first.png", face())
     os.mkfifo("x.png")
     with running("haardetect", first, "x.png", "-o", "out", "--threads", 1) as process:

@@ -84,9 +84,9 @@ def _full_range(array: NDArray[Any], planar: bool, batch_axes: int) -> NDArray[A
         return array
     axes = tuple(range(batch_axes, array.ndim))
     colours = array
-    if len(axes) == 3:  # noqa: PLR2004
+    if len(axes) == 3:
         channel_axis = axes[0] if planar else axes[-1]
-        without_alpha = slice(3 if array.shape[channel_axis] >= 3 else 1)  # noqa: PLR2004
+        without_alpha = slice(3 if array.shape[channel_axis] >= 3 else 1)
         colours = array[(slice(None),) * channel_axis + (without_alpha,)]
     bits = np.frexp(colours.max(axes, keepdims=True, initial=0))[1]
     if (bits > _MOST_SENSOR_BITS).all():
