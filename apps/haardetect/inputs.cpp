@@ -21,6 +21,14 @@ bool is_folder(const std::string& path) {
   return path != "-" && fs::is_directory(path, ignored);
 }
 
+// Blanks at the end of a line are part of the name only if a file is called that.
+std::string name_on(std::string line) {
+  if (line.ends_with('\r')) line.pop_back();
+  const std::string trimmed = line.substr(0, line.find_last_not_of(" \t") + 1);
+  std::error_code ignored;
+  return trimmed != line && fs::exists(line, ignored) ? line : trimmed;
+}
+
 // A name a line, as editors and `find` write them, or ended by NULs, as `find -print0` does.
 std::vector<std::string> read_list(const std::string& list) {
   if (is_folder(list) || named_like_image(list)) {
@@ -38,12 +46,12 @@ std::vector<std::string> read_list(const std::string& list) {
     throw Failure("{}: this list is in UTF-16; save it as UTF-8", list);
   }
   if (text.starts_with("\xEF\xBB\xBF")) content.ignore(3);
-  const char end = text.find('\0') == std::string_view::npos ? '\n' : '\0';
+  const auto holds = [&](char letter) { return text.find(letter) != std::string_view::npos; };
+  const char end = holds('\0') ? '\0' : holds('\n') ? '\n' : '\r';
   std::vector<std::string> paths;
   for (std::string path; std::getline(content, path, end);) {
-    if (end == '\n' && path.ends_with('\r')) path.pop_back();
-    const bool blank = path.empty() || (end == '\n' && path.find_first_not_of(" \t\r") == std::string::npos);
-    if (!blank) paths.push_back(path == "-" ? "./-" : path);
+    if (end != '\0') path = name_on(path);
+    if (!path.empty()) paths.push_back(path == "-" ? "./-" : path);
   }
   return paths;
 }

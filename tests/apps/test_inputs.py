@@ -69,12 +69,24 @@ def test_empty_standard_input():
 
 @pytest.mark.parametrize(
     "text",
-    ["a.png\nb c.png\n", "\ufeffa.png\r\n\r\nb c.png", " \na.png\n \t \r\nb c.png\n  ", "a.png\0b c.png\0"],
+    [
+        "a.png\nb c.png\n",
+        "\ufeffa.png\r\n\r\nb c.png",
+        " \na.png\n \t \r\nb c.png\n  ",
+        "a.png \nb c.png\t\n",
+        "a.png\rb c.png\r",
+        "a.png\0b c.png\0",
+    ],
 )
 def test_lists_as_people_save_them(text):
     names = [str(write(name, face())) for name in ("a.png", "b c.png")]
     Path("list").write_bytes(text.encode())
     assert files_reported("--files-from", "list") == names
+
+
+def test_a_listed_name_may_end_in_a_space(photo):
+    photo.rename("face ")
+    assert files_reported("--files-from", "-", input="face \n") == ["face "]
 
 
 def test_an_empty_list_is_no_error():
