@@ -1,4 +1,6 @@
-"""Scores the plain call and searches on labelled faces, and prints the tables of docs/accuracy.md.
+"""Scores searches on the CMU/MIT faces, upright and turned, and prints the tables of docs/accuracy.md.
+
+That set has landmarks and no boxes. For photos with boxes, or without the object, use haarscore.
 
 FOLDER holds images/ and landmarks.txt, with a line for each face: the image's name, then x and y of both
 eyes, the nose, and the left, centre and right of the mouth. A box matches a face if it holds both eyes and
@@ -139,14 +141,6 @@ def report(title: str, photos: Sequence[Photo], plans: dict[str, dict[str, Any]]
     return verdicts
 
 
-def report_faceless(files: Sequence[Path]) -> None:
-    print("\nBoxes in photos without faces\n")
-    print_row("Options", *(file.name for file in files))
-    for name in PLOTTED:
-        search = haardetect.Search(**UPRIGHT[name])
-        print_row(name, *(len(search.find(read_grey(file))) for file in files))
-
-
 def plot(verdicts: dict[str, Verdicts], file: Path) -> None:
     from matplotlib.figure import Figure  # noqa: PLC0415 - only the plot needs it
 
@@ -166,9 +160,6 @@ def plot(verdicts: dict[str, Verdicts], file: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument(
-        "--faceless", type=Path, nargs="+", metavar="PHOTO", help="count false boxes in these"
-    )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw found against false, with Matplotlib")
     arguments = parser.parse_args()
 
@@ -179,8 +170,6 @@ def main() -> None:
     # Each half has photos turned either way.
     leaning = [turned(photo, 30 if i % 4 < 2 else -30) for i, photo in enumerate(photos)]
     report("Turned by 30 degrees", leaning, TURNED)
-    if arguments.faceless:
-        report_faceless(arguments.faceless)
 
 
 if __name__ == "__main__":

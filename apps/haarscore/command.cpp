@@ -26,6 +26,7 @@ std::optional<ScoreCommand> parse_score_command(int argc, char** argv) {
              {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
              "text, json or csv (text)");
   add_output(app, "--plot", command.plot, "Draw found objects against false boxes")->type_name("FILE.svg");
+  add_sheet_option(app, command.sheet);
   app.add_flag("--force", command.force, "Replace a file that haarscore did not write");
   if (!parse(app, command.search, argc, argv)) return std::nullopt;
 

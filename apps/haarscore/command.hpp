@@ -15,6 +15,7 @@ struct ScoreCommand {
   double overlap = kDefaultOverlap;
   Format format = Format::text;
   std::string plot;
+  std::string sheet;
   bool force = false;
 };
 

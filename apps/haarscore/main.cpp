@@ -5,6 +5,7 @@
 #include "apps/haarscore/command.hpp"
 #include "apps/haarscore/plot.hpp"
 #include "apps/haarscore/report.hpp"
+#include "apps/haarscore/sheet.hpp"
 #include "apps/images/libvips.hpp"
 #include "apps/labels/files.hpp"
 
@@ -17,12 +18,15 @@ void run(ScoreCommand command) {
     check_replaceable(command.plot, command.force,
                       [](const auto& path) { return has_mark(path, kPlotMark); });
   }
+  check_sheet(command.sheet, command.force);
   const Scorer scorer(command.search, command.overlap);
   command.data.sample_size = scorer.window();
+  command.data.own_picture = command.sheet;
   const std::vector<Entry> entries = read_data(command.data);
   const Score score = scorer.score(entries);
   print(report_of(score, entries, command.format));
   if (!command.plot.empty()) write_whole_file(command.plot, plot_of(score));
+  if (!command.sheet.empty()) save_sheet(score, entries, command.sheet, command.force);
 }
 
 }  // namespace

@@ -5,11 +5,10 @@
 #include <mutex>
 #include <tuple>
 #include <utility>
-#include <vips/vips8>
 
 #include "apps/common/console.hpp"
 #include "apps/common/drawing.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/labels/pixels.hpp"
 
 namespace haar::apps {
 namespace {
@@ -74,11 +73,7 @@ std::vector<Scorer::Hit> Scorer::find(const Finder& finder, const Photo& photo, 
     zoom = std::max({1.0, kLeastWindowsPerCrop * window_.width / size.width,
                      kLeastWindowsPerCrop * window_.height / size.height});
     rim = static_cast<int>(kRimShare * zoom * std::max(size.width, size.height));
-    with_libvips([&] {
-      const vips::VImage large = image_of(photo).resize(zoom);
-      searched = photo_from(large.embed(rim, rim, large.width() + 2 * rim, large.height() + 2 * rim,
-                                        vips::VImage::option()->set("extend", VIPS_EXTEND_COPY)));
-    });
+    searched = with_rim(resized(photo, zoom), rim);
   }
   std::vector<Hit> hits;
   for (const Finding& finding : finder.find(searched.picture)) {

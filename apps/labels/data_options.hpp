@@ -31,4 +31,9 @@ inline void add_data_options(CLI::App& app, DataOptions& options) {
       ->allow_extra_args(false);
 }
 
+inline void add_sheet_option(CLI::App& app, std::string& path) {
+  add_output(app, "--sheet", path, "Save a picture of the worst misses and false boxes")
+      ->type_name("PICTURE");
+}
+
 }  // namespace haar::apps

@@ -6,8 +6,6 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <vector>
-#include <vips/vips8>
 
 #include "apps/images/image_file.hpp"
 
@@ -32,21 +30,6 @@ Photo open_photo(const Entry& entry) {
 
 void check_header(const Entry& entry) {
   if (!entry.held.memory) with_file(entry.annotation, [](const ImageFile&) {});
-}
-
-Size size_of(const Photo& photo) { return {photo.picture.width, photo.picture.height}; }
-
-Photo copy_of(const Picture& picture) {
-  const auto memory =
-      std::make_shared<std::vector<std::uint8_t>>(picture.data, picture.data + picture.bytes());
-  return {{memory->data(), picture.width, picture.height, picture.channels}, memory};
-}
-
-Photo photo_from(const vips::VImage& image) {
-  std::size_t bytes = 0;
-  void* pixels = image.write_to_memory(&bytes);
-  const Channels channels = image.bands() == 1 ? Channels::grey : Channels::rgb;
-  return {{static_cast<std::uint8_t*>(pixels), image.width(), image.height(), channels}, {pixels, g_free}};
 }
 
 void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& work) {

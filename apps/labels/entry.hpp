@@ -19,12 +19,6 @@ Photo open_photo(const Entry& entry);
 /// Fails as `open_photo` does for a file that is no image, without decoding one that is.
 void check_header(const Entry& entry);
 
-Size size_of(const Photo& photo);
-/// A copy that holds nothing but its pixels.
-Photo copy_of(const Picture& picture);
-/// The same for an image of one or three bands of bytes. Call it within `with_libvips`.
-Photo photo_from(const vips::VImage& image);
-
 /// Calls `work` with every index below `count`, on that many threads. Of the failures, it throws the one with
 /// the lowest index.
 void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& work);

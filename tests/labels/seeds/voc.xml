@@ -1,0 +1,9 @@
+<annotation>
+  <filename>a.png</filename>
+  <size><width>320</width><height>240</height></size>
+  <object>
+    <name>car</name>
+    <difficult>0</difficult>
+    <bndbox><xmin>11</xmin><ymin>21</ymin><xmax>40</xmax><ymax>60</ymax></bndbox>
+  </object>
+</annotation>
