@@ -11,6 +11,7 @@
 namespace haar {
 namespace {
 
+using kernels::SampleType;
 using std::to_string;
 
 // The bytes along one axis: beyond any memory, yet far from overflow.
@@ -24,35 +25,11 @@ struct Axis {
   [[nodiscard]] std::ptrdiff_t extent() const { return std::abs(stride) * length; }
 };
 
-int channel_count(Channels channels) {
-  switch (channels) {
-    case Channels::grey:
-      return 1;
-    case Channels::grey_alpha:
-      return 2;
-    case Channels::bgr:
-    case Channels::rgb:
-      return 3;
-    case Channels::bgra:
-    case Channels::rgba:
-      return 4;
-  }
-  throw ArgumentError("image channels is not a known layout");
-}
+// In the order of `Channels`, and of `Sample`.
+constexpr std::array kChannelCounts{1, 2, 3, 4, 3, 4};
+constexpr std::array kSampleTypes{SampleType::u8, SampleType::u16, SampleType::f32, SampleType::f64};
 
-std::pair<kernels::SampleType, std::ptrdiff_t> type_and_bytes(Sample sample) {
-  switch (sample) {
-    case Sample::u8:
-      return {kernels::SampleType::u8, 1};
-    case Sample::u16:
-      return {kernels::SampleType::u16, 2};
-    case Sample::f32:
-      return {kernels::SampleType::f32, 4};
-    case Sample::f64:
-      return {kernels::SampleType::f64, 8};
-  }
-  throw ArgumentError("image sample is not a known type");
-}
+std::ptrdiff_t bytes_of(Sample sample) { return std::ptrdiff_t{1} << static_cast<int>(sample); }
 
 std::string size_text(int width, int height) { return to_string(width) + "x" + to_string(height); }
 
@@ -67,8 +44,10 @@ Axis checked_axis(const char* stride_name, std::ptrdiff_t stride, int length) {
 
 // Channels, columns and rows, with the strides of a packed image in place of unset ones.
 std::array<Axis, 3> axes_of(const ImageView& image) {
-  const int count = channel_count(image.channels);
-  const std::ptrdiff_t sample_bytes = type_and_bytes(image.sample).second;
+  if (image.channels > Channels::rgba) throw ArgumentError("image channels is not a known layout");
+  if (image.sample > Sample::f64) throw ArgumentError("image sample is not a known type");
+  const int count = kChannelCounts[static_cast<int>(image.channels)];
+  const std::ptrdiff_t sample_bytes = bytes_of(image.sample);
   const std::ptrdiff_t channel_stride = image.channel_stride.value_or(sample_bytes);
   // A channel stride of 0 is a grey image broadcast to several channels.
   const Axis channels = checked_axis("channel_stride", channel_stride, channel_stride == 0 ? 1 : count);
@@ -82,7 +61,7 @@ std::array<Axis, 3> axes_of(const ImageView& image) {
 template <std::size_t kCount>
 void check_strides(std::array<Axis, kCount> axes, Sample sample) {
   std::ranges::sort(axes, {}, [](const Axis& axis) { return std::abs(axis.stride); });
-  std::ptrdiff_t span = type_and_bytes(sample).second;
+  std::ptrdiff_t span = bytes_of(sample);
   const char* cleared = "a sample";
   for (const Axis& axis : axes) {
     if (axis.length <= 1) continue;
@@ -149,7 +128,7 @@ Frame checked_frame(const ImageView& image) {
                          .row_stride = rows.stride,
                          .pixel_stride = columns.stride,
                          .colour_stride = channels.length < 3 ? 0 : channels.stride,
-                         .type = type_and_bytes(image.sample).first};
+                         .type = kSampleTypes[static_cast<int>(image.sample)]};
   if (image.channels == Channels::rgb || image.channels == Channels::rgba) {
     pixels.data += 2 * channels.stride;
     pixels.colour_stride = -channels.stride;

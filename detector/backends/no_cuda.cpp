@@ -10,7 +10,7 @@ std::vector<std::string> cuda_devices() { return {}; }
 
 std::unique_ptr<Device> open_gpu(int /*number*/, const Threads& /*threads*/,
                                  std::size_t /*shared_memory_limit*/) {
-  throw DeviceError(cuda_status());
+  throw DeviceError(cuda_status() + "; use the cpu backend");
 }
 
 int gpu_holding(const void* /*address*/) { throw DeviceError(cuda_status()); }

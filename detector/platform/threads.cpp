@@ -5,43 +5,25 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <map>
-#include <utility>
 
 #include "detector/platform/cpu_quota.hpp"
+#include "detector/platform/pool.hpp"
 
 namespace haar {
 
-// oneTBB frees an arena only when a worker next visits it, so on a busy machine those of short-lived
-// detectors would pile up. This borrows one for its lifetime and then keeps it for the next detector.
-class Threads::Arena {
+class Threads::Arena : public tbb::task_arena {
  public:
-  explicit Arena(int count) {
-    const std::scoped_lock lock(spares().mutex);
-    if (!spares().by_count.contains(count)) spares().by_count.emplace(count, count);
-    borrowed_ = spares().by_count.extract(count);
-    get().initialize();  // Left to the first use, a failure here would make every later use hang.
+  // Left to the first use, a failure to initialize would make every later use hang.
+  explicit Arena(int count) : task_arena(count) { initialize(); }
+
+  // oneTBB frees an arena only when a worker next visits it, so on a busy machine those of short-lived
+  // detectors would pile up. The spares are never destroyed, as detectors may end at exit.
+  static Pool<Arena>& spares(int count) {
+    static std::mutex mutex;
+    static auto* const kByCount = new std::map<int, Pool<Arena>>;
+    const std::scoped_lock lock(mutex);
+    return (*kByCount)[count];
   }
-
-  ~Arena() {
-    const std::scoped_lock lock(spares().mutex);
-    spares().by_count.insert(std::move(borrowed_));
-  }
-
-  [[nodiscard]] tbb::task_arena& get() const { return borrowed_.mapped(); }
-
- private:
-  struct Spares {
-    std::mutex mutex;
-    std::multimap<int, tbb::task_arena> by_count;
-  };
-
-  static Spares& spares() {
-    // NOLINTNEXTLINE(*-non-const-global-variables): never destroyed, as detectors may end at exit
-    static Spares& all = *new Spares;
-    return all;
-  }
-
-  decltype(Spares::by_count)::node_type borrowed_;
 };
 
 Threads::Threads(int count) {
@@ -52,15 +34,19 @@ Threads::Threads(int count) {
   count_ = std::min(count == 0 ? cpu_quota() : count, most);
 }
 
-Threads::~Threads() = default;
+Threads::~Threads() {
+  if (arena_ && !is_lost(Service::threads))
+    Arena::spares(count_).give_back(std::unique_ptr<Arena>(arena_.release()));
+}
 
 void Threads::for_each(int tasks, const std::function<void(int)>& task) const {
   if (tasks <= 1 || count_ == 1 || !try_to_use(Service::threads)) {
     for (int i = 0; i < tasks; ++i) task(i);
     return;
   }
-  if (const std::scoped_lock lock(mutex_); !arena_) arena_.reset(new Arena(count_));
-  arena_->get().execute([&] {
+  if (const std::scoped_lock lock(mutex_); !arena_)
+    arena_.reset(Arena::spares(count_).borrow(count_).release());
+  arena_->execute([&] {
     // Isolated, so that a caller's own cancelled oneTBB work cannot drop tasks silently.
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::parallel_for(0, tasks, task, tbb::simple_partitioner(), context);

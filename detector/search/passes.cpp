@@ -40,31 +40,26 @@ std::vector<Request> draw_first(std::span<const Pass> passes, const Device& devi
   }
   const std::vector<Frame> drawn = device.draw(grey.pixels.as_grey_plane(), views);
   std::vector<Request> requests;
-  for (const auto& [cascade, window, piece, options] : passes.first(count)) {
-    const std::optional<Frame> crop = as_crop(piece.view, grey);
-    requests.push_back({crop ? *crop : drawn[place_of(piece.view)], options, window, cascade});
+  for (const Pass& pass : passes.first(count)) {
+    const std::optional<Frame> crop = as_crop(pass.piece.view, grey);
+    requests.push_back(
+        {crop ? *crop : drawn[place_of(pass.piece.view)], pass.options, pass.window, pass.cascade});
   }
   return requests;
 }
 
 }  // namespace
 
-Results run_passes(const Engines& engines, const Frame& grey, std::span<const Pass> passes,
-                   const Checkpoint& checkpoint) {
-  Results results;
-  while (results.size() < passes.size()) {
-    const std::vector<Request> requests = draw_first(passes.subspan(results.size()), *engines.device, grey);
+void run_passes(const Engines& engines, const Frame& grey, std::span<Pass> passes,
+                const Checkpoint& checkpoint) {
+  for (auto pass = passes.begin(); pass != passes.end();) {
+    const std::vector<Request> requests = draw_first({pass, passes.end()}, *engines.device, grey);
     for (std::vector<Detection>& found : run_overlapped(engines, requests, kGpuScansInFlight, checkpoint)) {
-      const Piece& piece = passes[results.size()].piece;
-      std::erase_if(found, [&](const Detection& one) {
-        const int centre = one.box.y + one.box.height / 2;
-        return centre < piece.first_own_row || centre >= piece.end_own_row;
-      });
-      for (Detection& one : found) one.box = box_in_image(one.box, piece.view);
-      results.push_back(std::move(found));
+      std::erase_if(found, [&](const Detection& one) { return !pass->piece.owns(one.box); });
+      for (Detection& one : found) one.box = box_in_image(one.box, pass->piece.view);
+      (pass++)->found = std::move(found);
     }
   }
-  return results;
 }
 
 }  // namespace haar::search

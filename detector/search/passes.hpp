@@ -12,10 +12,12 @@ struct Pass {
   Size window;
   Piece piece;
   Options options;
+  std::size_t owner;                  // The pose or the finding that it serves.
+  std::vector<Detection> found = {};  // In the image's coordinates.
 };
 
-// The detections of each pass, in the coordinates of `grey`, which the engines' device has loaded.
-[[nodiscard]] Results run_passes(const Engines& engines, const Frame& grey, std::span<const Pass> passes,
-                                 const Checkpoint& checkpoint);
+// Sets what each pass finds in `grey`, which the engines' device has loaded.
+void run_passes(const Engines& engines, const Frame& grey, std::span<Pass> passes,
+                const Checkpoint& checkpoint);
 
 }  // namespace haar::search

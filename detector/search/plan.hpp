@@ -2,6 +2,7 @@
 #pragma once
 
 #include <haardetect/search.hpp>
+#include <span>
 #include <vector>
 
 namespace haar::search {
@@ -12,6 +13,8 @@ struct Pose {
   double angle;
   bool mirrored;
   std::vector<Pose> nearby = {};  // What a thorough search scans in its place.
+
+  [[nodiscard]] std::span<const Pose> scanned() const { return nearby.empty() ? std::span(this, 1) : nearby; }
 };
 
 struct Plan {

@@ -30,66 +30,68 @@ std::optional<Finding> placed_in(Size image, Finding finding) {
   return finding;
 }
 
-// A pose that takes several passes asks each for raw hits, and groups them all together.
-std::vector<Pass> passes_of(const Pose& pose, const Plan& plan, Size image, const Options& options) {
-  const bool is_thorough = !pose.nearby.empty();
+// A pose that takes several passes asks each for raw hits, to group them all together.
+std::vector<Pass> passes_for(const Plan& plan, Size image, const Options& options) {
   std::vector<Pass> passes;
-  for (const Pose& each : is_thorough ? std::span(pose.nearby) : std::span(&pose, 1)) {
-    const kernels::Warp view =
-        view_of_image(image, each.angle, each.mirrored, is_thorough ? kThoroughBorder : 0);
-    for (const Piece& piece : pieces_of(view, image)) {
-      check_size("a turned view's", {piece.view.width, piece.view.height});
-      passes.push_back({each.cascade, plan.cascades[each.cascade].window(), piece, options});
+  for (std::size_t index = 0; index < plan.poses.size(); ++index) {
+    const std::span<const Pose> scanned = plan.poses[index].scanned();
+    for (const Pose& pose : scanned) {
+      const int border = scanned.size() > 1 ? kThoroughBorder : 0;
+      const std::vector<Piece> pieces =
+          pieces_of(view_of_image(image, pose.angle, pose.mirrored, border), image);
+      for (const Piece& piece : pieces) {
+        check_size("a turned view's", {piece.view.width, piece.view.height});
+        passes.push_back({pose.cascade, plan.cascades[pose.cascade].window(), piece, options, index});
+        if (scanned.size() > 1 || pieces.size() > 1) passes.back().options.min_neighbors = 0;
+      }
     }
   }
-  for (Pass& pass : passes) pass.options.min_neighbors = passes.size() > 1 ? 0 : options.min_neighbors;
   return passes;
 }
 
-// What the passes of one pose found.
-std::vector<Claim> claims_of(const Pose& pose, const Plan& plan, std::span<const Pass> passes,
-                             std::span<const std::vector<Detection>> found, int min_neighbors) {
-  const bool needs_grouping = passes.size() > 1 && min_neighbors > 0;
+std::vector<Finding> conclude(const Plan& plan, std::span<const Pass> passes, Size image,
+                              const Options& options) {
   std::vector<Claim> claims;
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    for (const Detection& one : found[i]) claims.push_back({{one}, static_cast<double>(one.neighbors)});
-    if (!needs_grouping || pose.nearby.empty()) continue;
-    weigh_hits(std::span(claims).last(found[i].size()), plan.cascades[passes[i].cascade],
-               static_cast<int>(pose.nearby.size()));
+  for (std::size_t index = 0; const Pose& pose : plan.poses) {
+    const auto own_passes = std::ranges::equal_range(passes, index++, {}, &Pass::owner);
+    const bool needs_grouping = own_passes.size() > 1 && options.min_neighbors > 0;
+    std::vector<Claim> own;
+    for (const Pass& pass : own_passes) {
+      for (const Detection& one : pass.found) own.push_back({{one}, static_cast<double>(one.neighbors)});
+      if (!needs_grouping || pose.nearby.empty()) continue;
+      weigh_hits(std::span(own).last(pass.found.size()), plan.cascades[pass.cascade],
+                 static_cast<int>(pose.nearby.size()));
+    }
+    if (needs_grouping) own = group_claims(std::move(own), options.min_neighbors);
+    for (const auto& [found, strength] : own) {
+      const auto placed = placed_in(image, {found, pose.angle, pose.mirrored, pose.cascade});
+      if (placed) claims.push_back({*placed, strength});
+    }
   }
-  return needs_grouping ? group_claims(std::move(claims), min_neighbors) : claims;
+  if (options.min_neighbors > 0 && passes.size() > 1) keep_strongest(claims);
+  std::vector<Finding> findings(claims.size());
+  std::ranges::transform(claims, findings.begin(), &Claim::finding);
+  if (options.order == Order::most_neighbors_first)
+    std::ranges::stable_sort(findings, std::greater(), &Finding::neighbors);
+  return findings;
 }
 
-void add_parts(std::vector<Finding>& findings, const Plan& plan, const Engines& engines, const Frame& grey,
-               Options options, const Checkpoint& checkpoint) {
+std::vector<Pass> passes_within(std::span<const Finding> findings, const Plan& plan, Options options) {
   options.min_size = options.max_size = {};
   std::vector<Pass> passes;
-  for (const Finding& whole : findings) {
+  for (std::size_t index = 0; index < findings.size(); ++index) {
+    const Piece inside{view_of_box(findings[index].box, findings[index].angle)};
     for (int cascade = plan.first_part; cascade < plan.end_part; ++cascade) {
-      passes.push_back(
-          {cascade, plan.cascades[cascade].window(), {view_of_box(whole.box, whole.angle)}, options});
+      passes.push_back({cascade, plan.cascades[cascade].window(), inside, options, index});
     }
   }
-  const Results found = run_passes(engines, grey, passes, checkpoint);
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    Finding& whole = findings[i / (plan.end_part - plan.first_part)];
-    for (const Detection& detection : found[i]) {
-      const Finding part{detection, whole.angle, false, passes[i].cascade - plan.first_part};
-      if (const auto placed = placed_in(grey.size(), part)) whole.parts.push_back(*placed);
-    }
-  }
+  return passes;
 }
 
 std::vector<Finding> find(const Plan& plan, const Dispatcher& dispatcher, const Request& plain,
                           const Checkpoint& checkpoint) {
   const Size image = plain.frame.size();
-  const Options& options = plain.options;
-  std::vector<Pass> passes;
-  std::vector<std::size_t> first_pass_of_pose{0};
-  for (const Pose& pose : plan.poses) {
-    std::ranges::move(passes_of(pose, plan, image, options), std::back_inserter(passes));
-    first_pass_of_pose.push_back(passes.size());
-  }
+  std::vector<Pass> passes = passes_for(plan, image, plain.options);
   // The upright frame alone is scanned as it comes, which lets a GPU start before all of it has arrived.
   if (passes.size() == 1 && plan.poses.front().angle == 0 && plan.first_part == plan.end_part) {
     std::vector<Finding> findings;
@@ -99,29 +101,20 @@ std::vector<Finding> find(const Plan& plan, const Dispatcher& dispatcher, const 
   if (std::min(image.width, image.height) < 2) return {};
 
   // Each view costs about as much as the plain frame.
-  const auto views =
-      std::ssize(plan.poses) * std::max<std::int64_t>(std::ssize(plan.poses.front().nearby), 1);
+  const auto views = std::ssize(plan.poses) * std::ssize(plan.poses.front().scanned());
   return dispatcher.run(dispatcher.work_of(plain.frame, plain.levels, views), [&](const Engines& engines) {
     const Frame grey = engines.device->load(plain.frame);
-    const Results found = run_passes(engines, grey, passes, checkpoint);
-    std::vector<Claim> claims;
-    for (std::size_t i = 0; const Pose& pose : plan.poses) {
-      const std::size_t first = first_pass_of_pose[i];
-      const std::span own = std::span(passes).first(first_pass_of_pose[++i]).subspan(first);
-      for (const Claim& claim :
-           claims_of(pose, plan, own, std::span(found).subspan(first), options.min_neighbors)) {
-        const Finding finding{claim.finding, pose.angle, pose.mirrored, pose.cascade};
-        if (const auto placed = placed_in(image, finding)) claims.push_back({*placed, claim.strength});
+    run_passes(engines, grey, passes, checkpoint);
+    std::vector<Finding> findings = conclude(plan, passes, image, plain.options);
+    std::vector<Pass> within = passes_within(findings, plan, plain.options);
+    run_passes(engines, grey, within, checkpoint);
+    for (const Pass& pass : within) {
+      Finding& whole = findings[pass.owner];
+      for (const Detection& found : pass.found) {
+        const auto part = placed_in(image, {found, whole.angle, false, pass.cascade - plan.first_part});
+        if (part) whole.parts.push_back(*part);
       }
     }
-    if (options.min_neighbors > 0 && passes.size() > 1) keep_strongest(claims);
-
-    std::vector<Finding> findings(claims.size());
-    std::ranges::transform(claims, findings.begin(), &Claim::finding);
-    if (options.order == Order::most_neighbors_first) {
-      std::ranges::stable_sort(findings, std::greater(), &Finding::neighbors);
-    }
-    add_parts(findings, plan, engines, grey, options, checkpoint);
     return findings;
   });
 }

@@ -27,6 +27,10 @@ struct Piece {
   kernels::Warp view;
   int first_own_row = 0;
   int end_own_row = INT_MAX;
+
+  [[nodiscard]] bool owns(const Box& box) const {
+    return box.y + box.height / 2 >= first_own_row && box.y + box.height / 2 < end_own_row;
+  }
 };
 
 // A `view_of_image` whole, unless it is nearly all background, as that of a tilted strip is. Then pieces that

@@ -1,6 +1,5 @@
-#include "detector/backends/cuda/pool.hpp"
 #include "detector/backends/cuda/workspace.hpp"
-#include "detector/backends/device.hpp"
+#include "detector/platform/pool.hpp"
 #include "kernels/cuda/draw_view.hpp"
 
 namespace haar::gpu {

@@ -39,7 +39,8 @@ std::string explain(cudaError_t status) {
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // It is reported now, so no later call may find it.
-  throw DeviceError(std::string("CUDA failed while ") + doing + ": " + explain(status));
+  throw DeviceError(std::string("CUDA failed while ") + doing + ": " + explain(status) +
+                    "; the cpu backend needs no GPU");
 }
 
 CUcontext current_context() {

@@ -54,20 +54,13 @@ Memory memory_of(const AnyArray& array) {
 }
 
 Channels channels_of(const AnyArray& array, std::size_t axis, bool rgb) {
-  switch (array.shape(axis)) {
-    case 1:
-      return Channels::grey;
-    case 2:
-      return Channels::grey_alpha;
-    case 3:
-      return rgb ? Channels::rgb : Channels::bgr;
-    case 4:
-      return rgb ? Channels::rgba : Channels::bgra;
-    default:
-      throw_bad_shape(array, "that is " + std::to_string(array.shape(axis)) +
-                                 " channels, not 1 to 4; check layout ('hwc' or 'chw'), and give a stack of "
-                                 "images to detect_batch");
-  }
+  const std::array by_count{Channels::grey, Channels::grey_alpha, rgb ? Channels::rgb : Channels::bgr,
+                            rgb ? Channels::rgba : Channels::bgra};
+  const std::size_t count = array.shape(axis);
+  if (count >= 1 && count <= by_count.size()) return by_count[count - 1];
+  throw_bad_shape(array, "that is " + std::to_string(count) +
+                             " channels, not 1 to 4; check layout ('hwc' or 'chw'), and give a stack of "
+                             "images to detect_batch");
 }
 
 // The image that the axes from `first` onwards describe.

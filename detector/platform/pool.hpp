@@ -6,22 +6,22 @@
 #include <utility>
 #include <vector>
 
-namespace haar::gpu {
+namespace haar {
 
-// Keeps objects whose streams and memory are slow to make. Threads meet only to borrow and return one.
+// Keeps objects that are slow to make. Threads meet only to borrow and return one.
 template <class Object>
 class Pool {
  public:
   Pool() { idle_.reserve(kMostIdle); }
 
-  [[nodiscard]] std::unique_ptr<Object> borrow() {
+  [[nodiscard]] std::unique_ptr<Object> borrow(const auto&... arguments) {
     if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
       std::unique_ptr<Object> object = std::move(idle_.back());
       idle_.pop_back();
       return object;
     }
     ++made_;
-    return std::make_unique<Object>();
+    return std::make_unique<Object>(arguments...);
   }
 
   void give_back(std::unique_ptr<Object> object) {
@@ -39,4 +39,4 @@ class Pool {
   std::atomic<int> made_ = 0;
 };
 
-}  // namespace haar::gpu
+}  // namespace haar
