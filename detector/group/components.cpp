@@ -1,4 +1,4 @@
-// Hits of one size form a layer. A layer is cut into strips of rows and each strip into cells, so small
+// Hits of one size form a layer. A layer is cut into bands of rows and each band into cells, so small
 // that all hits of a cell are connected. Sweeps then compare only the cells that could touch.
 #include "detector/group/components.hpp"
 
@@ -21,7 +21,7 @@ struct Point {
   int hit;
 };
 
-// A strip, with its rows and its cells; or a cell, with its columns and its points.
+// A band, with its rows and its cells; or a cell, with its columns and its points.
 struct Slice {
   Interval extent;
   int begin;
@@ -30,8 +30,8 @@ struct Slice {
 
 struct Layer {
   Size size;
-  int first_strip;
-  int end_strip;
+  int first_band;
+  int end_band;
 };
 
 int tolerance(Size a, Size b) {
@@ -98,18 +98,18 @@ class Components {
              hits[i].box.y >= hits[i - 1].box.y;
     };
     const int reach = tolerance(size, size);
-    const int first_strip = static_cast<int>(strips_.size());
+    const int first_band = static_cast<int>(bands_.size());
     for (bool has_more = true; has_more; has_more = continues_layer(begin)) {
       int end = begin + 1;
       while (continues_layer(end) && hits[end].box.y <= hits[begin].box.y + reach) ++end;
-      add_strip(begin, end, reach);
+      add_band(begin, end, reach);
       begin = end;
     }
-    layers_.push_back({size, first_strip, static_cast<int>(strips_.size())});
+    layers_.push_back({size, first_band, static_cast<int>(bands_.size())});
     return begin;
   }
 
-  void add_strip(int begin, int end, int reach) {
+  void add_band(int begin, int end, int reach) {
     const Interval rows{points_[begin].y, points_[end - 1].y};
     const int first_cell = static_cast<int>(cells_.size());
     std::ranges::sort(points_.begin() + begin, points_.begin() + end, {}, &Point::x);
@@ -119,7 +119,7 @@ class Components {
       cells_.push_back({{points_[begin].x, points_[cell_end - 1].x}, begin, cell_end});
       begin = cell_end;
     }
-    strips_.push_back({rows, first_cell, static_cast<int>(cells_.size())});
+    bands_.push_back({rows, first_cell, static_cast<int>(cells_.size())});
   }
 
   void connect(const Layer& layer, const Layer& other) {
@@ -127,20 +127,18 @@ class Components {
     const Interval dx = allowed_shifts(layer.size.width, other.size.width, reach);
     const Interval dy = allowed_shifts(layer.size.height, other.size.height, reach);
     if (dx.low > dx.high || dy.low > dy.high) return;
-    for_each_overlap(strips_of(layer), strips_of(other), dy,
-                     [&](const Slice& strip, const Slice& other_strip) {
-                       if (other_strip.begin < strip.begin)
-                         return;  // Within a layer, each pair of strips comes up twice.
-                       for_each_overlap(cells_of(strip), cells_of(other_strip), dx,
-                                        [&](const Slice& cell, const Slice& other_cell) {
-                                          if (&cell == &other_cell) return;
-                                          const int root = root_of(cell);
-                                          const int other_root = root_of(other_cell);
-                                          if (root != other_root && touch(cell, other_cell, dx, dy)) {
-                                            parents_[std::max(root, other_root)] = std::min(root, other_root);
-                                          }
-                                        });
-                     });
+    for_each_overlap(bands_of(layer), bands_of(other), dy, [&](const Slice& band, const Slice& other_band) {
+      if (other_band.begin < band.begin) return;  // Within a layer, each pair of bands comes up twice.
+      for_each_overlap(cells_of(band), cells_of(other_band), dx,
+                       [&](const Slice& cell, const Slice& other_cell) {
+                         if (&cell == &other_cell) return;
+                         const int root = root_of(cell);
+                         const int other_root = root_of(other_cell);
+                         if (root != other_root && touch(cell, other_cell, dx, dy)) {
+                           parents_[std::max(root, other_root)] = std::min(root, other_root);
+                         }
+                       });
+    });
   }
 
   [[nodiscard]] bool touch(const Slice& cell, const Slice& other, Interval dx, Interval dy) const {
@@ -158,11 +156,11 @@ class Components {
     return index;
   }
 
-  [[nodiscard]] std::span<const Slice> strips_of(const Layer& layer) const {
-    return {strips_.begin() + layer.first_strip, strips_.begin() + layer.end_strip};
+  [[nodiscard]] std::span<const Slice> bands_of(const Layer& layer) const {
+    return {bands_.begin() + layer.first_band, bands_.begin() + layer.end_band};
   }
-  [[nodiscard]] std::span<const Slice> cells_of(const Slice& strip) const {
-    return {cells_.begin() + strip.begin, cells_.begin() + strip.end};
+  [[nodiscard]] std::span<const Slice> cells_of(const Slice& band) const {
+    return {cells_.begin() + band.begin, cells_.begin() + band.end};
   }
   [[nodiscard]] std::span<const Point> points_of(const Slice& cell) const {
     return {points_.begin() + cell.begin, points_.begin() + cell.end};
@@ -170,7 +168,7 @@ class Components {
 
   std::vector<Point> points_;
   std::vector<Slice> cells_;
-  std::vector<Slice> strips_;
+  std::vector<Slice> bands_;
   std::vector<Layer> layers_;
   std::vector<int> parents_;  // By cell: a union-find forest.
 };

@@ -50,20 +50,20 @@ bool contains(const Box& outer, const Box& inner) {
 
 // Marks the groups that lie within a stronger one.
 std::vector<bool> find_nested(const std::vector<Detection>& groups) {
-  // Top left corners by strip of rows and then by column, so that a group looks only at those it covers.
-  constexpr int kStripShift = 7;
+  // Top left corners by band of rows and then by column, so that a group looks only at those it covers.
+  constexpr int kBandShift = 7;
   std::vector<std::tuple<int, int, std::size_t>> corners;
   corners.reserve(groups.size());
   for (const Detection& group : groups)
-    corners.emplace_back(group.box.y >> kStripShift, group.box.x, corners.size());
+    corners.emplace_back(group.box.y >> kBandShift, group.box.x, corners.size());
   std::ranges::sort(corners);
 
   std::vector<bool> is_nested(groups.size());
   for (const Detection& outer : groups) {
     const Box reach = grown_by_a_fifth(outer.box);
-    for (int strip = reach.y >> kStripShift; strip <= (reach.y + reach.height) >> kStripShift; ++strip) {
-      const std::tuple first(strip, reach.x, std::size_t{0});
-      const std::tuple end(strip, reach.x + reach.width, std::size_t{0});
+    for (int band = reach.y >> kBandShift; band <= (reach.y + reach.height) >> kBandShift; ++band) {
+      const std::tuple first(band, reach.x, std::size_t{0});
+      const std::tuple end(band, reach.x + reach.width, std::size_t{0});
       for (auto at = std::ranges::lower_bound(corners, first); at != corners.end() && *at < end; ++at) {
         const std::size_t index = std::get<2>(*at);
         const Detection& inner = groups[index];

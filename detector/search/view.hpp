@@ -33,8 +33,8 @@ struct Piece {
   }
 };
 
-// A `view_of_image` whole, unless it is nearly all background, as that of a tilted strip is. Then pieces that
-// overlap along the strip, whose pixels grow with its length and not with the square of that.
+// A `view_of_image` whole, unless it is nearly all background, as when a long, narrow image is tilted. Then
+// pieces that overlap along the image, whose pixels grow with its length and not with the square of that.
 [[nodiscard]] std::vector<Piece> pieces_of(const kernels::Warp& view, Size image);
 
 // The inside of a box that leans by `angle`, upright.

@@ -21,7 +21,7 @@ class GreyBuffer {
   void upload(int top, int bottom, const Threads& threads, cudaStream_t stream);
 
  private:
-  enum class Way { in_place, converted_on_gpu, pinned, staged };
+  enum class Way : std::uint8_t { in_place, converted_on_gpu, pinned, staged };
 
   [[nodiscard]] kernels::Plane<std::uint8_t> packed(std::uint8_t* memory) const {
     return {memory, image_.width, image_.height, image_.width};

@@ -13,7 +13,7 @@ struct SearchPlan {
   std::vector<Cascade> cascades = {};  ///< None means the default one.
   std::vector<double> angles = {};     ///< The tilts to look for, in degrees clockwise. None means upright.
   bool mirror = false;                 ///< Also looks for the mirror image of what each cascade knows.
-  bool thorough = false;               ///< Lets several nearby views vote: slower, and more accurate.
+  bool thorough = false;               ///< Combines several nearby views: slower, and more accurate.
   std::vector<Cascade> within = {};    ///< Each is run inside each finding, to give its parts.
 };
 

@@ -47,7 +47,7 @@ enum class Backend : std::uint8_t {
 /// Where a detector runs.
 struct Settings {
   std::optional<Backend> backend = std::nullopt;  ///< Unset: `HAARDETECT_BACKEND`, or else automatic.
-  int threads = 0;                                ///< 0: `HAARDETECT_THREADS`, or else every core.
+  int threads = 0;                                ///< 0: `HAARDETECT_THREADS`, or else every usable core.
   int device = 0;  ///< The GPU for host images. An image in device memory is scanned where it lies.
 };
 

@@ -41,7 +41,7 @@ class Search:
         cascades: One cascade or several, each as for `Detector`.
         angles: The tilts to look for, in degrees clockwise.
         mirror: Also look for the mirror image of what each cascade knows.
-        thorough: Let several nearby views vote: slower, and more accurate.
+        thorough: Combine several nearby views: slower, and more accurate.
         within: One cascade or several to run inside each object found.
         backend, threads, device: As for `Detector`.
     """
