@@ -41,7 +41,7 @@ void group_hits_of_faces(benchmark::State& state) {
     hit.y += static_cast<int>(static_cast<float>(row * face.height) / 2 / scale);
     hits.push_back(hit);
   }
-  std::ranges::shuffle(hits, std::mt19937(1));
+  std::ranges::shuffle(hits, std::mt19937(1));  // NOLINT(bugprone-random-generator-seed): runs must agree
 
   std::size_t groups = 0;
   while (state.KeepRunning()) groups = request.detections(hits).size();

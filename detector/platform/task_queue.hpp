@@ -15,7 +15,10 @@ class TaskQueue {
  public:
   // A child that lost its threads runs the task at once.
   void add(std::packaged_task<void()> task) {
-    if (!try_to_use(Service::threads)) return task();
+    if (!try_to_use(Service::threads)) {
+      task();
+      return;
+    }
     const std::scoped_lock lock(mutex_);
     if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
     tasks_.push_back(std::move(task));

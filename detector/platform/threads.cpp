@@ -20,9 +20,9 @@ class Threads::Arena : public tbb::task_arena {
   // detectors would pile up. The spares are never destroyed, as detectors may end at exit.
   static Pool<Arena>& spares(int count) {
     static std::mutex mutex;
-    static auto* const kByCount = new std::map<int, Pool<Arena>>;
+    static auto& by_count = *new std::map<int, Pool<Arena>>;  // NOLINT(*-non-const-global-variables)
     const std::scoped_lock lock(mutex);
-    return (*kByCount)[count];
+    return by_count[count];
   }
 };
 

@@ -27,8 +27,8 @@ bool holds_centre(const Box& box, Turn turn, const Box& other) {
          std::abs(dy * turn.cosine - dx * turn.sine) < std::int64_t{box.height} * kernels::kWarpUnit;
 }
 
-bool could_be_one_object(const Finding& a, const Finding& b) {
-  return a.cascade == b.cascade ||
+bool could_be_one_object(const Claim& a, const Claim& b) {
+  return a.pose->cascade == b.pose->cascade ||
          std::max(a.box.width, b.box.width) <= 2 * std::min(a.box.width, b.box.width);
 }
 
@@ -42,16 +42,16 @@ std::vector<std::size_t> indices_by(std::size_t count, Compare compare, Key key)
 
 // For each claim, the others to the same object. Each looks only at the columns that it could reach.
 std::vector<std::vector<std::size_t>> find_rivals(const std::vector<Claim>& claims) {
-  const auto column_of = [&](std::size_t i) { return centre_x(claims[i].finding.box); };
+  const auto column_of = [&](std::size_t i) { return centre_x(claims[i].box); };
   const std::vector<std::size_t> by_column = indices_by(claims.size(), std::less(), column_of);
   std::vector<std::vector<std::size_t>> rivals(claims.size());
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    const Finding& one = claims[i].finding;
-    const Turn turn(one.angle);
+    const Claim& one = claims[i];
+    const Turn turn(one.pose->angle);
     const int reach = one.box.width + one.box.height;
     for (auto at = std::ranges::lower_bound(by_column, column_of(i) - reach, {}, column_of);
          at != by_column.end() && column_of(*at) <= column_of(i) + reach; ++at) {
-      const Finding& other = claims[*at].finding;
+      const Claim& other = claims[*at];
       if (*at == i || !holds_centre(one.box, turn, other.box) || !could_be_one_object(one, other)) continue;
       rivals[i].push_back(*at);
       rivals[*at].push_back(i);
@@ -63,19 +63,16 @@ std::vector<std::vector<std::size_t>> find_rivals(const std::vector<Claim>& clai
 }  // namespace
 
 std::vector<Claim> group_claims(std::vector<Claim> hits, int min_neighbors) {
-  std::ranges::stable_sort(hits, {}, [](const Claim& hit) {
-    const Box& box = hit.finding.box;
-    return std::tuple(box.width, box.height, box.y);
-  });
-  std::vector<Detection> plain(hits.size());
-  std::ranges::transform(hits, plain.begin(), &Claim::finding);
+  std::ranges::stable_sort(
+      hits, {}, [](const Claim& hit) { return std::tuple(hit.box.width, hit.box.height, hit.box.y); });
+  const std::vector<Detection> plain(hits.begin(), hits.end());
   const std::vector<int> labels = label_components(plain);
 
   std::vector<Claim> groups;
-  for (const Detection& mean : mean_of_each_label(plain, labels)) groups.push_back({{mean}, 0});
+  for (const Detection& mean : mean_of_each_label(plain, labels)) groups.push_back({mean, 0, hits[0].pose});
   for (std::size_t i = 0; i < hits.size(); ++i) groups[labels[i]].strength += hits[i].strength;
-  for (Claim& group : groups) group.finding.neighbors = static_cast<int>(std::ceil(group.strength));
-  std::erase_if(groups, [&](const Claim& group) { return group.finding.neighbors <= min_neighbors; });
+  for (Claim& group : groups) group.neighbors = static_cast<int>(std::ceil(group.strength));
+  std::erase_if(groups, [&](const Claim& group) { return group.neighbors <= min_neighbors; });
   return groups;
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <haardetect/search.hpp>
 #include <vector>
+
+#include "detector/search/plan.hpp"
 
 namespace haar::search {
 
 // A raw hit or a group of hits, and how much it weighs against others, counted in neighbours.
-struct Claim {
-  Finding finding;
-  double strength;
+struct Claim : Detection {
+  double strength = 0;
+  const Pose* pose = nullptr;
 };
 
 // Groups the raw hits of one pose, and keeps the groups that are stronger than `min_neighbors`.

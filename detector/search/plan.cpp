@@ -24,6 +24,19 @@ std::vector<double> checked_angles(std::vector<double> angles) {
   return angles;
 }
 
+void add_nearby_poses(Plan& plan, int cascade) {
+  const std::optional<Cascade> second = second_opinion_on(plan.cascades[cascade]);
+  const auto second_index = static_cast<int>(plan.cascades.size());
+  if (second) plan.cascades.push_back(*second);
+  for (Pose& pose : plan.poses) {
+    if (pose.cascade != cascade) continue;
+    for (const double tilt : kThoroughTilts) {
+      pose.nearby.push_back({cascade, pose.angle + tilt, pose.mirrored});
+      if (second) pose.nearby.push_back({second_index, pose.angle + tilt, !pose.mirrored});
+    }
+  }
+}
+
 }  // namespace
 
 Plan::Plan(const SearchPlan& asked)
@@ -36,18 +49,7 @@ Plan::Plan(const SearchPlan& asked)
       for (int cascade = 0; cascade < first_part; ++cascade) poses.push_back({cascade, angle, side == 1});
     }
   }
-  for (int cascade = 0; asked.thorough && cascade < first_part; ++cascade) {
-    const std::optional<Cascade> second = second_opinion_on(cascades[cascade]);
-    const auto second_index = static_cast<int>(cascades.size());
-    if (second) cascades.push_back(*second);
-    for (Pose& pose : poses) {
-      if (pose.cascade != cascade) continue;
-      for (const double tilt : kThoroughTilts) {
-        pose.nearby.push_back({cascade, pose.angle + tilt, pose.mirrored});
-        if (second) pose.nearby.push_back({second_index, pose.angle + tilt, !pose.mirrored});
-      }
-    }
-  }
+  for (int cascade = 0; asked.thorough && cascade < first_part; ++cascade) add_nearby_poses(*this, cascade);
 }
 
 }  // namespace haar::search

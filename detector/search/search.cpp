@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <functional>
 #include <haardetect/search.hpp>
-#include <optional>
 #include <utility>
 
 #include "detector/api/arguments.hpp"
@@ -13,21 +12,17 @@
 namespace haar::search {
 namespace {
 
-// Clips an upright finding to the image. Gives nothing for one whose centre lies outside.
-std::optional<Finding> placed_in(Size image, Finding finding) {
-  Box& box = finding.box;
+// Clips an upright box to the image. False for a box whose centre lies outside.
+bool place_in(Size image, Box& box, double angle) {
   const int x = box.x + box.width / 2;
   const int y = box.y + box.height / 2;
-  if (x < 0 || y < 0 || x >= image.width || y >= image.height) return std::nullopt;
-  if (finding.angle == 0) {
-    const int right = std::min(box.x + box.width, image.width);
-    const int bottom = std::min(box.y + box.height, image.height);
-    box.x = std::max(box.x, 0);
-    box.y = std::max(box.y, 0);
-    box.width = right - box.x;
-    box.height = bottom - box.y;
+  if (angle == 0) {
+    const int left = std::max(box.x, 0);
+    const int top = std::max(box.y, 0);
+    box = {left, top, std::min(box.x + box.width, image.width) - left,
+           std::min(box.y + box.height, image.height) - top};
   }
-  return finding;
+  return x >= 0 && y >= 0 && x < image.width && y < image.height;
 }
 
 // A pose that takes several passes asks each for raw hits, to group them all together.
@@ -57,22 +52,24 @@ std::vector<Finding> conclude(const Plan& plan, std::span<const Pass> passes, Si
     const bool needs_grouping = own_passes.size() > 1 && options.min_neighbors > 0;
     std::vector<Claim> own;
     for (const Pass& pass : own_passes) {
-      for (const Detection& one : pass.found) own.push_back({{one}, static_cast<double>(one.neighbors)});
+      for (const Detection& one : pass.found) own.push_back({one, static_cast<double>(one.neighbors), &pose});
       if (!needs_grouping || pose.nearby.empty()) continue;
       weigh_hits(std::span(own).last(pass.found.size()), plan.cascades[pass.cascade],
                  static_cast<int>(pose.nearby.size()));
     }
     if (needs_grouping) own = group_claims(std::move(own), options.min_neighbors);
-    for (const auto& [found, strength] : own) {
-      const auto placed = placed_in(image, {found, pose.angle, pose.mirrored, pose.cascade});
-      if (placed) claims.push_back({*placed, strength});
+    for (Claim& claim : own) {
+      if (place_in(image, claim.box, pose.angle)) claims.push_back(claim);
     }
   }
   if (options.min_neighbors > 0 && passes.size() > 1) keep_strongest(claims);
-  std::vector<Finding> findings(claims.size());
-  std::ranges::transform(claims, findings.begin(), &Claim::finding);
   if (options.order == Order::most_neighbors_first)
-    std::ranges::stable_sort(findings, std::greater(), &Finding::neighbors);
+    std::ranges::stable_sort(claims, std::greater(), &Claim::neighbors);
+  std::vector<Finding> findings(claims.size());
+  std::ranges::transform(claims, findings.begin(), [](const Claim& one) {
+    return Finding{
+        {one.box, one.neighbors, one.score}, one.pose->angle, one.pose->mirrored, one.pose->cascade};
+  });
   return findings;
 }
 
@@ -110,9 +107,9 @@ std::vector<Finding> find(const Plan& plan, const Dispatcher& dispatcher, const 
     run_passes(engines, grey, within, checkpoint);
     for (const Pass& pass : within) {
       Finding& whole = findings[pass.owner];
-      for (const Detection& found : pass.found) {
-        const auto part = placed_in(image, {found, whole.angle, false, pass.cascade - plan.first_part});
-        if (part) whole.parts.push_back(*part);
+      for (Detection part : pass.found) {
+        if (!place_in(image, part.box, whole.angle)) continue;
+        whole.parts.push_back({part, whole.angle, false, pass.cascade - plan.first_part});
       }
     }
     return findings;

@@ -56,9 +56,9 @@ void weigh_hits(std::span<Claim> hits, const Cascade& cascade, int views) {
   const model::Tables& tables = tables_of(cascade);
   const double range = range_of_last_stage(tables);
   for (Claim& hit : hits) {
-    const double lead = hit.finding.score - tables.stages.back().threshold;
+    const double lead = hit.score - tables.stages.back().threshold;
     const double merit = kBareMerit + (range > 0 ? std::min(lead / range, kMostLead) : 0);
-    const double share = hit.finding.box.width >= 2 * tables.window_width ? kDenseHitShare : 1;
+    const double share = hit.box.width >= 2 * tables.window_width ? kDenseHitShare : 1;
     hit.strength = merit * share * (1.0 / views) * kNeighborsPerMerit;
   }
 }

@@ -23,7 +23,7 @@ class Fault {
     return calls_++ == failing_call_ ? error_ : real();
   }
 
-  explicit Fault(int failing_call = -1, cudaError_t error = cudaSuccess)
+  explicit Fault(int failing_call = -1, cudaError_t error = cudaSuccess) noexcept
       : failing_call_(failing_call), error_(error) {}
 
  private:

@@ -74,8 +74,8 @@ constexpr Options kQuick{.scale_factor = 1.2, .min_neighbors = 1, .min_size = {3
 
 // It has the windows to repay any GPU's start, and they are quick to scan.
 ImageView vast_blank() {
-  static const GreyImage kBlack{5000, 4000, std::vector<std::uint8_t>(20'000'000)};
-  return view_of(kBlack);
+  static const GreyImage black{5000, 4000, std::vector<std::uint8_t>(20'000'000)};
+  return view_of(black);
 }
 
 // Fails each step of a call in turn. `make` gives a detector or a search for some settings.

@@ -5,9 +5,9 @@
 
 #include <climits>
 #include <filesystem>
-#include <future>
 #include <haardetect/haardetect.hpp>
 #include <map>
+#include <thread>
 
 #include "detector/platform/cpu_quota.hpp"
 #include "tests/support/detections.hpp"
@@ -67,8 +67,7 @@ TEST_F(ProcessDeathTest, SubmittedFramesShareOneThread) {
 
 // The parent has another thread and a detector, and does `prepare` with that.
 void print_what_a_child_keeps(void (*prepare)(const Detector&)) {
-  std::promise<void> never;
-  const auto idle_thread = std::async(std::launch::async, [&] { never.get_future().wait(); });
+  std::thread(pause).detach();
   const Detector detector(stock_faces(), {Backend::cpu});
   const int threads = detector.threads();
   prepare(detector);

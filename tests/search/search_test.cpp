@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <deque>
 #include <future>
 #include <haardetect/haardetect.hpp>
 #include <numeric>
@@ -316,7 +317,8 @@ std::vector<double> strengths_kept(std::vector<search::Claim> claims) {
 }
 
 search::Claim claim(Box box, double strength, double angle = 0, int cascade = 0) {
-  return {{{box}, angle, false, cascade}, strength};
+  static std::deque<search::Pose> poses;
+  return {{box}, strength, &poses.emplace_back(search::Pose{cascade, angle, false})};
 }
 
 TEST(Merging, ALoserDisplacesNobody) {

@@ -32,6 +32,7 @@ constexpr Size k120Megapixels{12000, 10000};
 double device_megabytes(Backend backend) {
   if (backend != Backend::cuda) return 0;
   const std::unique_ptr<FILE, int (*)(FILE*)> output(
+      // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
       popen("nvidia-smi -i 0 --query-gpu=memory.used --format=csv,noheader,nounits", "r"), pclose);
   std::array<char, 32> line{};
   if (!output || std::fgets(line.data(), line.size(), output.get()) == nullptr) {

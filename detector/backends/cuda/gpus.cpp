@@ -14,11 +14,11 @@ int gpu_holding(const void* address) {
   }
   // Managed and pinned memory serves every context, as does that of a pool, which has none.
   if (attributes.type != cudaMemoryTypeDevice) return attributes.device;
-  static const auto kGetAttribute =
+  static const auto get_attribute =
       gpu::driver_function<decltype(cuPointerGetAttribute)>("cuPointerGetAttribute");
   const gpu::CurrentDevice current(attributes.device);
   CUcontext owner = nullptr;
-  kGetAttribute(static_cast<void*>(&owner), CU_POINTER_ATTRIBUTE_CONTEXT,
+  get_attribute(static_cast<void*>(&owner), CU_POINTER_ATTRIBUTE_CONTEXT,
                 reinterpret_cast<CUdeviceptr>(address));
   if (owner != nullptr && owner != gpu::current_context()) {
     throw ArgumentError(

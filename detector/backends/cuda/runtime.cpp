@@ -44,9 +44,9 @@ void check(cudaError_t status, const char* doing) {
 }
 
 CUcontext current_context() {
-  static const auto kGetCurrent = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  static const auto get_current = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   CUcontext context = nullptr;
-  kGetCurrent(&context);
+  get_current(&context);
   return context;
 }
 
