@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "cascade/builtin.hpp"
@@ -26,17 +25,10 @@ constexpr double kNeighborsPerMerit = 6;
 double range_of_last_stage(const model::Tables& cascade) {
   const model::Stage& stage = cascade.stages.back();
   double squares = 0;
-  for (int tree = stage.first_tree; tree < stage.first_tree + stage.tree_count; ++tree) {
-    double lowest = std::numeric_limits<double>::max();
-    double highest = -lowest;
-    for (int node = cascade.roots[tree]; node < first_node_of_tree(cascade, tree + 1); ++node) {
-      for (const int child : {cascade.nodes[node].left, cascade.nodes[node].right}) {
-        if (child >= 0) continue;
-        lowest = std::min<double>(lowest, cascade.leaves[~child]);
-        highest = std::max<double>(highest, cascade.leaves[~child]);
-      }
-    }
-    squares += (highest - lowest) * (highest - lowest);
+  for (int tree = stage.first_tree; tree < end_tree(stage); ++tree) {
+    const auto [lowest, highest] = std::ranges::minmax(leaves_of_tree(cascade, tree));
+    const double range = static_cast<double>(highest) - lowest;
+    squares += range * range;
   }
   return std::sqrt(squares);
 }
