@@ -259,6 +259,43 @@ TEST_F(CApi, SearchesAsCppDoes) {
   expect_refusal(haar_search_find(nullptr, &image, nullptr, output()), "search is null");
 }
 
+TEST_F(CApi, FollowsAFace) {
+  haar_cascade* cascade = nullptr;
+  ASSERT_EQ(haar_cascade_load("frontalface_alt2", &cascade), HAAR_OK);
+  haar_search_plan plan = HAAR_SEARCH_PLAN_INIT;
+  plan.cascade_count = 1;
+  plan.cascades = &cascade;
+  haar_search* search = nullptr;
+  ASSERT_EQ(haar_search_create(&plan, nullptr, &search), HAAR_OK);
+  haar_tracker* tracker = nullptr;
+  ASSERT_EQ(haar_tracker_create(search, nullptr, nullptr, &tracker), HAAR_OK);
+  haar_search_destroy(search);
+  haar_cascade_destroy(cascade);
+
+  const haar_image image = portrait();
+  ASSERT_EQ(haar_tracker_update(tracker, &image, 2, output()), HAAR_OK);
+  EXPECT_EQ(found(), Detections{found_by_cpp({}, Cascade::builtin("frontalface_alt2")).front()});
+  const auto flags = [&] {
+    const haar_detection* face = haar_result_at(result, 0, 0);
+    return face ? std::array{face->id, face->seen, face->best} : std::array{0, 0, 0};
+  };
+  EXPECT_EQ(flags(), (std::array{1, 1, 1}));
+  ASSERT_EQ(haar_tracker_update(tracker, &image, 2.5, output()), HAAR_OK);
+  EXPECT_EQ(flags(), (std::array{1, 1, 0}));
+
+  haar_track track{};
+  EXPECT_EQ(haar_tracker_count(tracker), 1);
+  ASSERT_EQ(haar_tracker_track(tracker, 1, &track), HAAR_OK);
+  EXPECT_THAT(track, testing::FieldsAre(0, 1, 0, 2, 2.5, 2, 2));
+  expect_refusal(haar_tracker_track(tracker, 2, &track), "id is 2");
+  expect_refusal(haar_tracker_update(tracker, nullptr, 3, output()), "image is null");
+  haar_tracker_destroy(tracker);
+
+  haar_tracker_options tracking = HAAR_TRACKER_OPTIONS_INIT;
+  tracking.every = 0;
+  expect_refusal(haar_tracker_create(nullptr, nullptr, &tracking, &tracker), "every");
+}
+
 TEST_F(CApi, TellsCascadeErrorsFromDeviceErrors) {
   haar_cascade* cascade = nullptr;
   expect_refusal(haar_cascade_load("smyle", &cascade), "'smile'", HAAR_ERROR_CASCADE);

@@ -1,1 +1,1 @@
-# Tests of the tracker.
+haar_add_test(tracker_test SOURCES tracker_test.cpp LIBRARIES haardetect GTest::gmock)

@@ -2,6 +2,7 @@
 #include <haardetect/haardetect.h>
 
 #include <algorithm>
+#include <concepts>
 #include <exception>
 #include <haardetect/haardetect.hpp>
 #include <new>
@@ -18,6 +19,10 @@ struct haar_detector {
 
 struct haar_search {
   haar::Search search;
+};
+
+struct haar_tracker {
+  haar::Tracker tracker;
 };
 
 struct haar_result {
@@ -81,14 +86,16 @@ haar_result result_of(std::span<const std::vector<haar::Detection>> images) {
   haar_result result;
   for (const std::vector<haar::Detection>& found : images) {
     std::ranges::transform(found, result.images.emplace_back(found.size()).begin(),
-                           [](const haar::Detection& one) { return haar::c::to_c({one}); });
+                           [](const haar::Detection& one) { return haar::c::to_c(haar::Finding{one}); });
   }
   return result;
 }
 
-haar_result result_of(const std::vector<haar::Finding>& found) {
+template <std::derived_from<haar::Finding> Found>
+haar_result result_of(const std::vector<Found>& found) {
   haar_result result;
-  std::ranges::transform(found, result.images.emplace_back(found.size()).begin(), haar::c::to_c);
+  std::ranges::transform(found, result.images.emplace_back(found.size()).begin(),
+                         [](const Found& one) { return haar::c::to_c(one); });
   for (const haar::Finding& one : found) result.parts.push_back(result_of(one.parts));
   return result;
 }
@@ -196,3 +203,35 @@ const haar_result* haar_result_parts(const haar_result* result, int32_t index) {
   if (result == nullptr || index < 0 || index >= std::ssize(result->parts)) return nullptr;
   return &result->parts[index];
 }
+
+haar_status haar_tracker_create(const haar_search* search, const haar_options* options,
+                                const haar_tracker_options* tracking, haar_tracker** tracker) {
+  return create(tracker, "tracker", [&] {
+    return haar::Tracker(search == nullptr ? haar::Search() : search->search, options_from(options),
+                         haar::c::tracking_from(tracking));
+  });
+}
+
+haar_status haar_tracker_update(haar_tracker* tracker, const haar_image* image, double seconds,
+                                haar_result** faces) {
+  return create(faces, "faces", [&] {
+    return result_of(
+        required(tracker, "tracker")->tracker.update(view_from(*required(image, "image")), seconds).faces);
+  });
+}
+
+int32_t haar_tracker_count(const haar_tracker* tracker) {
+  return tracker == nullptr ? 0 : static_cast<int32_t>(tracker->tracker.tracks().size());
+}
+
+haar_status haar_tracker_track(const haar_tracker* tracker, int32_t id, haar_track* track) {
+  return guarded([&] {
+    const std::vector<haar::Track>& tracks = required(tracker, "tracker")->tracker.tracks();
+    if (id < 1 || id > std::ssize(tracks)) {
+      throw haar::ArgumentError("id is " + std::to_string(id) + ", which has not been given");
+    }
+    *required(track, "track") = haar::c::to_c(tracks[id - 1]);
+  });
+}
+
+void haar_tracker_destroy(haar_tracker* tracker) { delete tracker; }

@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kFirstSettingsSize = 16;
 constexpr std::size_t kFirstOptionsSize = 32;
 constexpr std::size_t kFirstPlanSize = 24 + 3 * sizeof(void*);
+constexpr std::size_t kFirstTrackerOptionsSize = 12;
 
 // Each in the order of its C enumeration.
 constexpr std::array<std::optional<Backend>, 4> kBackends = {std::nullopt, Backend::automatic, Backend::cpu,
@@ -86,6 +87,12 @@ SearchPlan plan_from(const haar_search_plan* given) {
           .within = cascades_from(plan.within, plan.within_count, "within")};
 }
 
+TrackerOptions tracking_from(const haar_tracker_options* given) {
+  const auto tracking =
+      completed<haar_tracker_options>(given, HAAR_TRACKER_OPTIONS_INIT, kFirstTrackerOptionsSize, "tracking");
+  return {.every = tracking.every, .biggest = tracking.biggest != 0};
+}
+
 ImageView view_from(const haar_image& image) {
   return {.data = image.data,
           .width = image.width,
@@ -112,7 +119,28 @@ haar_detection to_c(const Finding& finding) {
           .neighbors = finding.neighbors,
           .cascade = finding.cascade,
           .angle = finding.angle,
-          .mirrored = finding.mirrored ? 1 : 0};
+          .mirrored = finding.mirrored ? 1 : 0,
+          .id = 0,
+          .seen = 0,
+          .best = 0};
+}
+
+haar_detection to_c(const Face& face) {
+  haar_detection detection = to_c(static_cast<const Finding&>(face));
+  detection.id = face.id;
+  detection.seen = face.seen ? 1 : 0;
+  detection.best = face.best ? 1 : 0;
+  return detection;
+}
+
+haar_track to_c(const Track& track) {
+  return {.first_frame = track.first.frame,
+          .last_frame = track.last.frame,
+          .best_frame = track.best.frame,
+          .first_seconds = track.first.seconds,
+          .last_seconds = track.last.seconds,
+          .best_seconds = track.best.seconds,
+          .sightings = track.sightings};
 }
 
 }  // namespace haar::c

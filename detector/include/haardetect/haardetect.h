@@ -1,10 +1,10 @@
 /* The C interface, for C99 and for any language that can call it.
  *
  * A function that can fail returns a status, and sets its output handle to NULL on failure. Any number
- * of threads may use one handle at once, until it is destroyed. Destroying NULL does nothing.
+ * of threads may use one handle at once, unless it is a tracker. Destroying NULL does nothing.
  *
- * Later versions only append fields to `haar_settings`, `haar_options`, `haar_search_plan` and
- * `haar_detection`, so a program keeps working with a newer library. */
+ * Later versions only append fields to `haar_settings`, `haar_options`, `haar_search_plan`,
+ * `haar_tracker_options` and `haar_detection`, so a program keeps working with a newer library. */
 #pragma once
 
 /* NOLINTBEGIN(modernize-*) */
@@ -130,6 +130,10 @@ typedef struct haar_detection {
   int32_t cascade; /* An index into the plan's `cascades`, or for a part into `within`. */
   double angle;    /* The object's outline is the box, turned this far clockwise about its centre. */
   int32_t mirrored;
+  /* Of a face that a tracker follows. Other calls leave them 0. */
+  int32_t id;   /* Counts from 1, and is never used again. */
+  int32_t seen; /* 1 if it was found in this frame. One that is missing stays for a moment. */
+  int32_t best; /* 1 if this is its clearest frame so far. */
 } haar_detection;
 
 /* The detections of one or more images, each image's with the most neighbours first. */
@@ -183,6 +187,43 @@ HAARDETECT_EXPORT void haar_search_destroy(haar_search* search);
 /* The parts of one of a search's detections, as image 0 of a result that `result` owns; NULL if there is
  * no such detection. */
 HAARDETECT_EXPORT const haar_result* haar_result_parts(const haar_result* result, int32_t index);
+
+/* ---- Trackers: steady ids and smoothed boxes in a video ---- */
+
+/* Start from HAAR_TRACKER_OPTIONS_INIT. */
+typedef struct haar_tracker_options {
+  uint32_t struct_size;
+  int32_t every;   /* Scans the whole of every Nth frame, and in between only around what it follows. */
+  int32_t biggest; /* If not 0, takes only the largest detection of each frame. */
+} haar_tracker_options;
+
+#define HAAR_TRACKER_OPTIONS_INIT {sizeof(haar_tracker_options), 1, 0}
+
+/* The history of one id. Frames count from 0; the best is the one with the most neighbours. */
+typedef struct haar_track {
+  int64_t first_frame;
+  int64_t last_frame;
+  int64_t best_frame;
+  double first_seconds;
+  double last_seconds;
+  double best_seconds;
+  int64_t sightings;
+} haar_track;
+
+/* For one video, and one thread at a time. */
+typedef struct haar_tracker haar_tracker;
+
+/* Each NULL is the default. The search may be shared with other trackers, and destroyed before them. */
+HAARDETECT_EXPORT haar_status haar_tracker_create(const haar_search* search, const haar_options* options,
+                                                  const haar_tracker_options* tracking,
+                                                  haar_tracker** tracker);
+/* Takes the next frame and its time, and gives its faces by id, as image 0 of a result like a search's. */
+HAARDETECT_EXPORT haar_status haar_tracker_update(haar_tracker* tracker, const haar_image* image,
+                                                  double seconds, haar_result** faces);
+/* How many ids have been given. */
+HAARDETECT_EXPORT int32_t haar_tracker_count(const haar_tracker* tracker);
+HAARDETECT_EXPORT haar_status haar_tracker_track(const haar_tracker* tracker, int32_t id, haar_track* track);
+HAARDETECT_EXPORT void haar_tracker_destroy(haar_tracker* tracker);
 
 #ifdef __cplusplus
 }

@@ -7,3 +7,4 @@
 #include <haardetect/geometry.hpp>
 #include <haardetect/image.hpp>
 #include <haardetect/search.hpp>
+#include <haardetect/tracker.hpp>

@@ -2,6 +2,7 @@
 
 `detect` finds faces in one call, and `Detector` adds scores, batches and a choice of backend.
 `Search` also finds faces that lean or look aside, and their parts.
+`Tracker` follows faces through a video.
 `CascadeClassifier` and `patch_cv2` serve code that was written for OpenCV.
 """
 
@@ -19,6 +20,7 @@ from haardetect._opencv import (
     patch_cv2,
 )
 from haardetect._search import Findings, Search
+from haardetect._tracker import Faces, Sighting, Track, Tracker
 
 __all__ = [
     "BUILTIN_CASCADES",
@@ -33,9 +35,13 @@ __all__ = [
     "Detector",
     "DeviceError",
     "Error",
+    "Faces",
     "Findings",
     "Options",
     "Search",
+    "Sighting",
+    "Track",
+    "Tracker",
     "cpu_instruction_set",
     "cuda_devices",
     "data",
