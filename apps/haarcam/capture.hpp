@@ -2,50 +2,62 @@
 
 #include <cstdint>
 #include <haardetect/geometry.hpp>
-#include <opencv2/core/mat.hpp>
-#include <opencv2/videoio.hpp>
+#include <memory>
 #include <optional>
-#include <string>
 
-#include "apps/common/stopwatch.hpp"
+#include "apps/haarcam/decoder.hpp"
+#include "apps/haarcam/frame.hpp"
+#include "apps/haarcam/input.hpp"
+#include "apps/haarcam/timeline.hpp"
 
 namespace haar::apps {
 
-struct Frame {
-  cv::Mat image;            ///< BGR.
-  std::int64_t number = 0;  ///< Counts from 0 all that the source gave, dropped frames included.
-  double seconds = 0;       ///< Since the first frame: a file's time stamp, or else the time of arrival.
+struct CaptureSettings {
+  std::optional<Size> camera_size;
+  bool is_live = false;  ///< Whatever the source looks like.
+  bool wants_sound = false;
+  double reconnect_seconds = 0;
+  DecoderSettings decoder;
 };
 
-/// An open camera, video file or stream. Errors are `Failure`s that name it.
+/// A camera, video file, pipe or stream as frames and sound. Errors are `Failure`s that do not name it.
 class Capture {
  public:
-  /// With `size`, frames are the largest of their shape that fit it.
-  Capture(const std::string& source, std::optional<Size> size);
+  Capture(Source source, CaptureSettings settings);
 
-  /// Waits for the next frame. Gives nothing at the end of a file; a live source has no end, and throws.
-  std::optional<Frame> read();
+  /// Waits for what comes next. Gives nothing at the end; throws after the last frame of a source that
+  /// broke off, and if a live one does not come back.
+  std::optional<Delivery> read();
+  /// Goes on at that many seconds from the first frame, if it can.
+  void seek(double seconds);
 
-  /// Whether frames come at their own pace, as opposed to waiting for their reader.
-  [[nodiscard]] bool is_live() const { return live_; }
-  [[nodiscard]] double frame_rate() const { return frame_rate_; }
+  [[nodiscard]] bool is_live() const { return facts_->is_live; }
 
  private:
-  void open_camera(const std::string& device);
-  void open_video(const std::string& source);
-  [[nodiscard]] double time_of_frame();
-  void check_end() const;
+  void connect();
+  std::optional<Frame> next_frame();
+  std::int64_t time_of(const AVFrame& picture);
+  void pass_on(PacketPtr packet, Delivery& delivery);
+  /// True if it goes on, through a new connection.
+  bool outlives_end();
+  void reconnect(const std::string& cause);
 
-  cv::VideoCapture video_;
-  std::string name_;
-  std::optional<Size> size_;
-  bool camera_ = false;
-  bool live_ = true;
-  bool upside_down_ = false;
-  double frame_rate_ = 30;
-  std::int64_t frames_ = 0;
-  double seconds_ = 0;
+  Source source_;
+  CaptureSettings settings_;
+  std::unique_ptr<Input> input_;
+  std::optional<Decoder> decoder_;
+  std::shared_ptr<const SourceFacts> facts_;
+  Timeline timeline_;
+  bool has_read_all_ = false;
+  bool has_warned_ = false;
+  bool has_frame_since_connecting_ = false;
+  Stopwatch since_break_;
   Stopwatch since_first_frame_;
+
+  std::int64_t number_ = 0;  // Of the next frame.
+  std::optional<std::int64_t> first_time_;
+  std::optional<std::int64_t> latest_time_;
+  std::optional<std::int64_t> sought_time_;
 };
 
 }  // namespace haar::apps

@@ -1,135 +1,172 @@
 // haarcam: finds and follows faces in a camera's picture, a video or a stream.
 
+#include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <ctime>
 #include <exception>
 #include <filesystem>
-#include <opencv2/core/utils/logger.hpp>
+#include <mutex>
+#include <opencv2/core/utility.hpp>
 #include <optional>
+#include <thread>
 
 #include "apps/common/console.hpp"
-#include "apps/common/finder.hpp"
-#include "apps/common/interrupt.hpp"
-#include "apps/common/records.hpp"
+#include "apps/common/whole_file.hpp"
 #include "apps/haarcam/command.hpp"
-#include "apps/haarcam/feed.hpp"
-#include "apps/haarcam/images.hpp"
-#include "apps/haarcam/overlay.hpp"
-#include "apps/haarcam/recorder.hpp"
-#include "apps/haarcam/status.hpp"
-#include "apps/haarcam/tracker.hpp"
+#include "apps/haarcam/follower.hpp"
+#include "apps/haarcam/reports.hpp"
+#include "apps/haarcam/viewer.hpp"
 #include "apps/haarcam/window.hpp"
+#include "apps/images/libvips.hpp"
 
 namespace haar::apps {
 namespace {
 
-// The longest wait for a key, in seconds, so that Ctrl-C is noticed.
-constexpr double kLongestWait = 0.05;
+namespace fs = std::filesystem;
+
+// More files than this gain nothing from being read at once, and each holds frames and a decoder.
+constexpr int kMostFilesAtOnce = 16;
+
+// Before any work, so that none is wasted.
+void check_output(const CameraCommand& command, const std::string& path, bool (*is_ours)(const fs::path&)) {
+  if (path.empty()) return;
+  for (std::error_code ignored; const Source& source : command.sources) {
+    if (fs::equivalent(source.path, resolved(path), ignored)) throw WriteFailure(path, "it is the input");
+  }
+  check_replaceable(path, command.force, is_ours);
+  const DraftFile trial(path);
+}
+
+bool may_use_gpu(const Settings& settings) {
+  const char* variable = std::getenv("HAARDETECT_BACKEND");
+  return settings.backend ? *settings.backend != Backend::cpu
+                          : !variable || variable != to_string(Backend::cpu);
+}
 
 class CameraRun {
  public:
-  CameraRun(const CameraCommand& command, Finder finder, const Capture& capture)
-      : command_(command), finder_(std::move(finder)), live_(capture.is_live()), feed_(capture) {
-    if (!command.output.empty()) recorder_.emplace(command.output, capture.frame_rate());
-    if (command.no_window) return;
-    if (has_display()) {
-      window_.emplace();
-    } else {
-      tell("there is no display; going on without a window");
+  explicit CameraRun(const CameraCommand& command)
+      : command_(&command),
+        gpu_(may_use_gpu(command.search.settings) ? start_nvdec() : nullptr),
+        search_(make_search(command.search)),
+        summaries_(command.sources.size()) {
+    for (std::set<std::string> taken; const Source& source : command.sources) {
+      std::optional<Crops>& crops = crops_.emplace_back();
+      if (!command.crops.empty()) crops.emplace(command.crops, source, command.force, taken);
     }
+    // A source that is not a file may never end, and so cannot wait for its turn.
+    const auto files = command.live ? 0 : std::ranges::count_if(command.sources, &Source::is_stored);
+    at_once_ =
+        static_cast<int>(std::ssize(command.sources) - std::max<std::ptrdiff_t>(0, files - kMostFilesAtOnce));
   }
 
   int run() {
-    int status = 0;
-    try {
-      while (!quit_ && !feed_.ended() && frames_ != command_.max_frames && !interrupted()) step();
-    } catch (const std::exception& error) {
-      tell(cause_of(error));
-      status = kExitFailure;
+    std::optional<Uninterrupted> until_files_are_whole;
+    if (!(command_->output + command_->summary + command_->crops).empty() || command_->stats) {
+      until_files_are_whole.emplace();
     }
-    if (recorder_) recorder_->finish();
-    if (status == 0) {
-      tell(fmt::format("frames {}, faces {}, backend {}", frames_, tracker_.faces_seen(),
-                       to_string(finder_.backend())));
+    const Stopwatch running;
+    const std::clock_t processor_before = std::clock();
+    {
+      std::vector<std::jthread> others;
+      for (int i = 1; i < at_once_; ++i) others.emplace_back([this] { take_sources(); });
+      take_sources();
     }
-    return status;
+    if (frames_ == 0) return status_;
+    attempt([&] { write_summary(); });
+    if (command_->stats) {
+      const double processor = static_cast<double>(std::clock() - processor_before) / CLOCKS_PER_SEC;
+      const auto frames = static_cast<double>(frames_);
+      tell(fmt::format("in all: {:.1f} frames a second, {:.2f} ms of processor time a frame",
+                       frames / running.seconds(), 1000 * processor / frames));
+    }
+    return status_;
   }
 
  private:
-  void step() {
-    const double wait =
-        paused_ ? kLongestWait : std::min(next_frame_after_ - since_frame_.seconds(), kLongestWait);
-    if (window_) obey(window_->wait(wait));
-    if (quit_ || paused_ || since_frame_.seconds() < next_frame_after_) return;
-    if (std::optional<Frame> frame = feed_.take()) process(*frame);
-  }
-
-  void process(Frame& frame) {
-    since_frame_.lap();
-    const Stopwatch detecting;
-    const std::vector<Finding> detections = finder_.find(picture_of(frame.image));
-    status_.count_frame(detecting.seconds());
-    const std::vector<std::optional<int>> ids = tracker_.update(detections, frame.seconds);
-    ++frames_;
-    if (command_.json) print(frame_line(frame.number, frame.seconds, detections, ids, command_.search));
-
-    const std::vector<Face> faces = tracker_.visible();
-    if (window_ || recorder_) draw_faces(frame.image, faces);
-    if (window_) {
-      window_->show(frame.image, status_.text(finder_.backend(), faces.size()));
-      // A file plays no faster than it was filmed.
-      if (!live_) next_frame_after_ = frame.seconds - latest_.seconds;
+  void take_sources() {
+    for (std::size_t i = next_source_++; i < command_->sources.size() && !interrupted(); i = next_source_++) {
+      attempt([&] { follow(i); });
     }
-    if (recorder_ && live_) recorder_->add_at(frame.image, frame.seconds);
-    if (recorder_ && !live_) recorder_->add(frame.image);
-    latest_ = frame;
   }
 
-  // A key that fails does not end the run.
-  void obey(Command command) {
-    try {
-      if (command == Command::quit) quit_ = true;
-      if (command == Command::pause) window_->set_paused(paused_ = !paused_);
-      if (command == Command::snapshot) announce("saved " + save_snapshot(latest_.image));
-      if (command == Command::switch_backend) {
-        finder_ = finder_.on(finder_.backend() == Backend::cuda ? Backend::cpu : Backend::cuda);
-        announce(fmt::format("switched to {}", to_string(finder_.backend())));
+  void follow(std::size_t index) {
+    const Source& source = command_->sources[index];
+    Follower follower(*command_, source, search_, {std::max(1, search_.threads() / at_once_), gpu_},
+                      std::move(crops_[index]));
+    const bool went_well = attempt([&] { play(follower); });
+    frames_ += follower.frames();
+    summaries_[index] = summary_lines(source, follower.tracks());
+    const bool is_whole = attempt([&] { follower.finish(); });
+
+    const std::string name = command_->sources.size() > 1 ? source.name + ": " : "";
+    if (went_well && is_whole) {
+      tell(fmt::format("{}frames {}, faces {}, backend {}", name, follower.frames(), follower.tracks().size(),
+                       to_string(follower.backend())));
+    }
+    if (command_->stats && follower.frames() > 0) tell(name + follower.stats());
+  }
+
+  void play(Follower& follower) const {
+    if (!command_->no_window) {
+      if (has_display()) {
+        show(follower);
+        return;
       }
-    } catch (const std::exception& error) {
-      announce(cause_of(error));
+      tell("there is no display; going on without a window");
+    }
+    while (!follower.is_done()) {
+      if (std::optional<Frame> frame = follower.take()) follower.process(*frame, false);
     }
   }
 
-  void announce(const std::string& message) {
-    window_->announce(message);
-    tell(message);
+  void write_summary() const {
+    if (command_->summary.empty()) return;
+    std::string text(kSummaryHeader);
+    for (const std::string& lines : summaries_) text += lines;
+    check_replaceable(command_->summary, command_->force, is_our_summary);
+    write_whole_file(command_->summary, text);
   }
 
-  CameraCommand command_;
-  Finder finder_;
-  bool live_;
-  Feed feed_;
-  std::optional<Recorder> recorder_;
-  std::optional<Window> window_;
-  Tracker tracker_;
-  Status status_;
-  Frame latest_;
-  Stopwatch since_frame_;
-  double next_frame_after_ = 0;
-  std::int64_t frames_ = 0;
-  bool paused_ = false;
-  bool quit_ = false;
+  // A failure sets the status and ends no other work. A cause that strikes again, as a full disk, is told
+  // once.
+  bool attempt(const std::function<void()>& work) {
+    try {
+      work();
+      return true;
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(failures_mutex_);
+      if (told_.insert(cause_of(error)).second) tell(cause_of(error));
+      status_ = kExitFailure;
+      return false;
+    }
+  }
+
+  const CameraCommand* command_;
+  Nvdec gpu_;  // It must start before the search does.
+  Search search_;
+  int at_once_ = 1;
+  std::vector<std::optional<Crops>> crops_;  // By source, as are the summaries.
+  std::vector<std::string> summaries_;
+  std::atomic<std::size_t> next_source_ = 0;
+  std::atomic<std::int64_t> frames_ = 0;
+  std::mutex failures_mutex_;
+  std::set<std::string> told_;
+  int status_ = 0;
 };
 
 int run(const CameraCommand& command) {
-  // We name the causes ourselves. Whoever sets these variables gets OpenCV's and FFmpeg's messages too.
-  setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", 0);
-  if (!std::getenv("OPENCV_LOG_LEVEL")) cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-
-  if (std::error_code ignored; std::filesystem::equivalent(command.source, command.output, ignored)) {
-    throw WriteFailure(command.output, "it is the input");
+  start_ffmpeg();
+  start_libvips(1);
+  cv::setNumThreads(0);  // Its few copies and flips are not worth a pool of threads beside the detector's.
+  if (!command.output.empty() && !command.summary.empty() &&
+      resolved(command.output) == resolved(command.summary)) {
+    throw WriteFailure(command.summary, "-o names it too");
   }
-  Finder finder(command.search);
-  return CameraRun(command, std::move(finder), Capture(command.source, command.size)).run();
+  check_output(command, command.output, is_our_recording);
+  check_output(command, command.summary, is_our_summary);
+  return CameraRun(command).run();
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void draw_number(cv::Mat& image, const Face& face, Rgb colour) {
   const double scale = 0.25 * unit;
   const int stroke = std::max(1, unit - 1);
   const cv::Size size = cv::getTextSize(text, kFont, scale, stroke, nullptr);
-  const Box box = bounds_of(face.detection);
+  const Box box = bounds_of(face);
   const cv::Point left(box.x + radius, std::max(radius, box.y - radius - unit));
   const cv::Point right = left + cv::Point(std::max(0, size.width - radius), 0);
   cv::line(image, left, right, bgr(colour), 2 * radius, cv::LINE_AA);
@@ -48,7 +48,7 @@ void draw_number(cv::Mat& image, const Face& face, Rgb colour) {
 void draw_faces(cv::Mat& image, std::span<const Face> faces) {
   for (const Face& face : faces) {
     const Rgb colour = palette_colour(face.id - 1);
-    draw_detection(picture_of(image), face.detection, colour);
+    draw_detection(picture_of(image), face, colour);
     draw_number(image, face, colour);
   }
 }

@@ -1,11 +1,10 @@
 // What haarcam draws on a frame.
 #pragma once
 
+#include <haardetect/tracker.hpp>
 #include <opencv2/core/mat.hpp>
 #include <span>
 #include <string>
-
-#include "apps/haarcam/tracker.hpp"
 
 namespace haar::apps {
 

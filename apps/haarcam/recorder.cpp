@@ -1,81 +1,145 @@
 #include "apps/haarcam/recorder.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <opencv2/imgcodecs.hpp>
-#include <vector>
+#include <iterator>
+#include <string_view>
+#include <utility>
 
 #include "apps/common/text.hpp"
-#include "apps/haarcam/images.hpp"
+#include "apps/common/whole_file.hpp"
 
 namespace haar::apps {
 namespace {
 
 namespace fs = std::filesystem;
 
-// For the frames that the encoder holds back, and the index.
-constexpr std::uintmax_t kSpareBytes = 16 << 20;
+constexpr const char* kMarkKey = "comment";
+constexpr const char* kMark = "Recorded by haarcam";
 
-int codec_for(const fs::path& path) {
+// About this much of the end is lost if the program is killed.
+constexpr std::int64_t kFragment = kSecond / 2;
+
+const char* format_for(const fs::path& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".avi") return cv::VideoWriter::fourcc('M', 'J', 'P', 'G');
-  if (extension == ".mp4" || extension == ".mov" || extension == ".mkv") {
-    return cv::VideoWriter::fourcc('a', 'v', 'c', '1');
-  }
+  if (extension == ".mp4") return "mp4";
+  if (extension == ".mov") return "mov";
+  if (extension == ".mkv") return "matroska";
+  if (extension == ".avi") return "avi";
   throw Failure("-o {}: name a .mp4, .mov, .mkv or .avi file", path.string());
 }
 
-// Reads the packets without decoding them.
-std::int64_t count_frames(const fs::path& path) {
-  cv::VideoCapture video(path, cv::CAP_FFMPEG, {cv::CAP_PROP_FORMAT, -1});
-  std::int64_t frames = 0;
-  while (video.grab()) ++frames;
-  return frames;
+std::string url_of(const fs::path& path) { return "file:" + path.string(); }
+
+void close_file(AVFormatContext* file) {
+  avio_closep(&file->pb);
+  avformat_free_context(file);
 }
 
 }  // namespace
 
-Recorder::Recorder(const fs::path& path, double frame_rate)
-    : path_(path), codec_(codec_for(path)), frame_rate_(frame_rate), draft_(path) {}
-
-void Recorder::add(const cv::Mat& image) {
-  if (fs::space(draft_.path()).available < kSpareBytes) throw WriteFailure(path_, "the disk is nearly full");
-  if (frames_ == 0) {
-    size_ = image.size();
-    if (!video_.open(draft_.path(), cv::CAP_FFMPEG, codec_, frame_rate_, size_)) {
-      throw WriteFailure(path_, "FFmpeg cannot encode this kind of video here; try an .avi file");
-    }
-  }
-  video_.write(resized(image, size_));
-  ++frames_;
+bool is_our_recording(const fs::path& path) {
+  AVFormatContext* file = nullptr;
+  const AVInputFormat* format = av_find_input_format(format_for(path));
+  if (avformat_open_input(&file, url_of(path).c_str(), format, nullptr) < 0) return false;
+  const AVDictionaryEntry* mark = av_dict_get(file->metadata, kMarkKey, nullptr, 0);
+  const bool is_marked = mark != nullptr && std::string_view(mark->value) == kMark;
+  avformat_close_input(&file);
+  return is_marked;
 }
 
-void Recorder::add_at(const cv::Mat& image, double seconds) {
-  // A gap of over half a second, as for a pause, is cut down to that.
-  const std::int64_t due = std::llround(seconds * frame_rate_) + 1 - frames_left_out_ - frames_;
-  const std::int64_t copies = std::clamp<std::int64_t>(due, 1, std::ceil(frame_rate_ / 2));
-  frames_left_out_ += std::max<std::int64_t>(0, due - copies);
-  for (std::int64_t copy = 0; copy < copies; ++copy) add(image);
+Recorder::Recorder(fs::path path, int quality, int threads)
+    : path_(std::move(path)),
+      format_(format_for(path_)),
+      settings_{format_ == std::string_view("avi"), quality, threads} {}
+
+void Recorder::add(const cv::Mat& image, const Frame& frame) {
+  if (!file_) start(image.size(), frame);
+  write_pictures(encoder_->encode(image, frame.time - start_time_));
+}
+
+void Recorder::add_sound(std::vector<PacketPtr> packets) {
+  if (!file_) {
+    std::ranges::move(packets, std::back_inserter(early_sound_));
+    return;
+  }
+  for (const PacketPtr& packet : packets) {
+    // A file takes only packets that move on in its own unit of time.
+    if (!sound_ || packet->dts == AV_NOPTS_VALUE) continue;
+    const std::int64_t tick = av_rescale_q(packet->dts, kMicrosecond, sound_->time_base);
+    if (tick <= latest_sound_) continue;
+    latest_sound_ = tick;
+    write(*packet, *sound_, kMicrosecond);
+  }
 }
 
 void Recorder::finish() {
-  if (frames_ == 0) return;
-  video_.release();
-  // OpenCV reports no error in writing.
-  if (count_frames(draft_.path()) < frames_)
-    throw WriteFailure(path_, "frames were lost; the disk may be full");
-  draft_.keep();
+  if (!file_) return;
+  write_pictures(encoder_->finish());
+  check(av_write_trailer(file_.get()));
+  check(avio_closep(&file_->pb));
 }
 
-std::string save_snapshot(const cv::Mat& image) {
-  std::vector<std::uint8_t> png;
-  cv::imencode(".png", image, png);
-  for (int number = 1;; ++number) {
-    std::string name = fmt::format("haarcam-{:03}.png", number);
-    if (fs::exists(name)) continue;
-    write_whole_file(name, std::string(png.begin(), png.end()));
-    return name;
+void Recorder::start(cv::Size size, const Frame& first) {
+  try {
+    encoder_.emplace(settings_, size, first);
+  } catch (const Failure& failure) {
+    throw WriteFailure(path_, failure.what());
   }
+  DraftFile draft(path_);
+  AVFormatContext* context = nullptr;
+  check(avformat_alloc_output_context2(&context, nullptr, format_, url_of(draft.path()).c_str()));
+  std::shared_ptr<AVFormatContext> file(context, close_file);
+  check_memory(av_dict_set(&file->metadata, kMarkKey, kMark, 0));
+  file->flush_packets = 1;
+  file->max_interleave_delta = 4 * kFragment;
+  file->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // For FLAC in MP4.
+
+  picture_ = allocated(avformat_new_stream(context, nullptr));
+  check(avcodec_parameters_from_context(picture_->codecpar, &encoder_->context()));
+  picture_->time_base = encoder_->context().time_base;
+  if (!settings_.is_motion_jpeg) picture_->avg_frame_rate = first.source->frame_rate;
+  if (first.source->sound) add_sound_stream(*context, *first.source->sound);
+  // Without sound, nothing comes before the first frame.
+  start_time_ = sound_ ? 0 : first.time;
+
+  // In fragments, a file needs no index at its end.
+  Dictionary options = {{"movflags", "+delay_moov+default_base_moof"},
+                        {"frag_duration", std::to_string(kFragment)},
+                        {"cluster_time_limit", std::to_string(kFragment / 1000)}};
+  check(avio_open(&file->pb, file->url, AVIO_FLAG_WRITE));
+  check(avformat_write_header(context, options.address()));
+  // Fragments turn off the filter that AAC from a broadcast needs, though with delay_moov it works.
+  file->flags |= AVFMT_FLAG_AUTO_BSF;
+  draft.keep();
+  file_ = std::move(file);
+  add_sound(std::exchange(early_sound_, {}));
+}
+
+void Recorder::add_sound_stream(AVFormatContext& file, const AVCodecParameters& sound) {
+  if (avformat_query_codec(file.oformat, sound.codec_id, FF_COMPLIANCE_EXPERIMENTAL) != 1) {
+    tell(fmt::format("{} will be silent, as such a file cannot hold {} sound; try a .mkv file",
+                     path_.string(), avcodec_get_name(sound.codec_id)));
+    return;
+  }
+  sound_ = allocated(avformat_new_stream(&file, nullptr));
+  check(avcodec_parameters_copy(sound_->codecpar, &sound));
+  sound_->codecpar->codec_tag = 0;  // It belongs to the source's format.
+  sound_->time_base = {1, sound.sample_rate};
+}
+
+void Recorder::write_pictures(const std::vector<PacketPtr>& packets) {
+  for (const PacketPtr& packet : packets) write(*packet, *picture_, encoder_->context().time_base);
+}
+
+void Recorder::write(AVPacket& packet, const AVStream& stream, AVRational unit) {
+  av_packet_rescale_ts(&packet, unit, stream.time_base);
+  packet.stream_index = stream.index;
+  packet.pos = -1;
+  check(av_interleaved_write_frame(file_.get(), &packet));
+}
+
+void Recorder::check(int status) const {
+  if (status < 0) throw WriteFailure(path_, ffmpeg_cause(status));
 }
 
 }  // namespace haar::apps

@@ -2,36 +2,45 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <opencv2/videoio.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
 
-#include "apps/common/whole_file.hpp"
+#include "apps/haarcam/encoder.hpp"
 
 namespace haar::apps {
 
-/// Writes a video file, which appears under its name once `finish` has found it complete.
+/// Whether the file is a video that `Recorder` wrote.
+bool is_our_recording(const std::filesystem::path& path);
+
+/// Writes a video file. It has its name from the first frame on, and plays wherever the writing stops.
 class Recorder {
  public:
   /// The extension chooses the format, and the first frame the size.
-  Recorder(const std::filesystem::path& path, double frame_rate);
+  Recorder(std::filesystem::path path, int quality, int threads);
 
-  /// Throws while there is still room to finish the file, if the disk is about to fill.
-  void add(const cv::Mat& image);
-  /// Adds a live frame as often as it takes for the video to keep to real time.
-  void add_at(const cv::Mat& image, double seconds);
+  /// `image` is what to show of the frame.
+  void add(const cv::Mat& image, const Frame& frame);
+  void add_sound(std::vector<PacketPtr> packets);
   void finish();
 
  private:
-  std::filesystem::path path_;
-  int codec_;
-  double frame_rate_;
-  DraftFile draft_;
-  cv::VideoWriter video_;
-  cv::Size size_;
-  std::int64_t frames_ = 0;
-  std::int64_t frames_left_out_ = 0;
-};
+  void start(cv::Size size, const Frame& first);
+  void add_sound_stream(AVFormatContext& file, const AVCodecParameters& sound);
+  void write_pictures(const std::vector<PacketPtr>& packets);
+  void write(AVPacket& packet, const AVStream& stream, AVRational unit);
+  void check(int status) const;
 
-/// Saves a PNG file under a new name in the current folder, and gives the name.
-std::string save_snapshot(const cv::Mat& image);
+  std::filesystem::path path_;
+  const char* format_;
+  EncoderSettings settings_;
+  std::optional<Encoder> encoder_;
+  std::shared_ptr<AVFormatContext> file_;  // Null until its header is written.
+  AVStream* picture_ = nullptr;
+  AVStream* sound_ = nullptr;
+  std::vector<PacketPtr> early_sound_;
+  std::int64_t start_time_ = 0;
+  std::int64_t latest_sound_ = AV_NOPTS_VALUE;
+};
 
 }  // namespace haar::apps

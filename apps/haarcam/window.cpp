@@ -15,9 +15,15 @@ namespace {
 
 constexpr const char* kTitle = "haarcam";
 constexpr int kEscape = 27;
+// X11's key symbols. GTK puts the state of Shift, Num Lock and so on above their 16 bits.
+constexpr int kLeft = 0xFF51;
+constexpr int kRight = 0xFF53;
+constexpr int kSymbolBits = 0xFFFF;
 constexpr double kMessageSeconds = 3;
-constexpr std::array<KeyHelp, 5> kKeys = {{{"q, Esc", "quit"},
+constexpr std::array<KeyHelp, 7> kKeys = {{{"q, Esc", "quit"},
                                            {"Space", "pause or go on"},
+                                           {"Left", "5 seconds back"},
+                                           {"Right", "5 seconds on"},
                                            {"s", "save a snapshot"},
                                            {"g", "switch CPU and GPU"},
                                            {"h, ?", "show or hide the keys"}}};
@@ -55,14 +61,18 @@ void Window::set_paused(bool paused) {
 Command Window::wait(double seconds) {
   if (!open_) return Command::none;
   if (!message_.empty() && message_age_.seconds() > kMessageSeconds) announce("");
-  const int key = cv::waitKey(std::max(1, static_cast<int>(seconds * 1000)));
-  if (cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) < 1) return Command::quit;
+  const int key = cv::waitKeyEx(std::max(1, static_cast<int>(seconds * 1000))) & kSymbolBits;
+  if (is_closed()) return Command::quit;
   switch (key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key) {
     case 'q':
     case kEscape:
       return Command::quit;
     case ' ':
       return Command::pause;
+    case kLeft:
+      return Command::back;
+    case kRight:
+      return Command::forward;
     case 's':
       return Command::snapshot;
     case 'g':
@@ -84,9 +94,18 @@ void Window::redraw() {
   if (!std::exchange(open_, true)) {
     cv::namedWindow(kTitle, cv::WINDOW_NORMAL | cv::WINDOW_KEEPRATIO | cv::WINDOW_GUI_NORMAL);
     cv::resizeWindow(kTitle, view.size());
+    tells_visibility_ = cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) >= 0;
   }
   // Showing a picture would open a closed window again.
-  if (cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) >= 1) cv::imshow(kTitle, view);
+  if (!is_closed()) cv::imshow(kTitle, view);
+}
+
+// With GTK, OpenCV never tells whether a window is visible, but a closed one loses its other properties.
+bool Window::is_closed() const try {
+  return tells_visibility_ ? cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) < 1
+                           : cv::getWindowProperty(kTitle, cv::WND_PROP_AUTOSIZE) < 0;
+} catch (const cv::Exception&) {
+  return true;
 }
 
 }  // namespace haar::apps

@@ -11,7 +11,7 @@ namespace haar::apps {
 /// Whether a window can open. OpenCV would abort the program where none can.
 bool has_display();
 
-enum class Command : std::uint8_t { none, quit, pause, snapshot, switch_backend };
+enum class Command : std::uint8_t { none, quit, pause, back, forward, snapshot, switch_backend };
 
 /// The picture with its status bar, and the keyboard. It opens with the first picture.
 class Window {
@@ -26,12 +26,14 @@ class Window {
 
  private:
   void redraw();
+  [[nodiscard]] bool is_closed() const;
 
   cv::Mat image_;
   std::string status_;
   std::string message_;
   Stopwatch message_age_;
   bool open_ = false;
+  bool tells_visibility_ = false;
   bool paused_ = false;
   bool showing_keys_ = false;
 };

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 
 namespace haar::track {
 namespace {
@@ -13,6 +14,10 @@ constexpr double kRoomToMove = 0.75;
 constexpr double kRoomToStand = 0.5;
 // The raw hits of one object are up to this many times larger or smaller than its box.
 constexpr double kSizeRange = 1.5;
+// Whether a faint face passes depends on where the grid of windows falls. So one that is missed is sought
+// again, on a grid that is shifted by this share of its size.
+constexpr int kAttemptsForAFace = 3;
+constexpr double kGridShift = 0.03;
 
 std::ptrdiff_t packed_pixel_bytes(const ImageView& image) {
   // In the order of the enumerations.
@@ -36,14 +41,11 @@ Nearby::Nearby(const Search& search, const ImageView& image, const Options& opti
   image_.row_stride = image.row_stride.value_or(std::abs(*image_.pixel_stride) * image.width);
 }
 
-std::vector<Finding> Nearby::find(std::span<const Spot> spots) const {
+std::vector<Finding> Nearby::find(std::span<const Trail> trails) const {
   std::vector<Finding> all;
-  for (const Spot& spot : spots) {
-    const Box area = area_around(spot, kRoomToMove);
-    for (Finding& finding : search_->find(view_of(area), options_for(spot))) {
-      shift(finding, area.x, area.y);
-      all.push_back(std::move(finding));
-    }
+  for (const Trail& trail : trails) {
+    std::ranges::move(find_around(trail.spot(), trail.has_id() ? kAttemptsForAFace : 1),
+                      std::back_inserter(all));
   }
   // Areas overlap, and the one that holds all of an object gives it the most neighbours.
   std::ranges::stable_sort(all, std::greater(), &Finding::neighbors);
@@ -55,6 +57,16 @@ std::vector<Finding> Nearby::find(std::span<const Spot> spots) const {
     if (std::ranges::none_of(distinct, is_same)) distinct.push_back(std::move(finding));
   }
   return distinct;
+}
+
+std::vector<Finding> Nearby::find_around(const Spot& spot, int attempts) const {
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const Box area = area_around(spot, kRoomToMove + attempt * kGridShift);
+    std::vector<Finding> found = search_->find(view_of(area), options_for(spot));
+    for (Finding& finding : found) shift(finding, area.x, area.y);
+    if (!found.empty()) return found;
+  }
+  return {};
 }
 
 bool Nearby::is_in_mirror_too(const Spot& spot) const {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "detector/track/spot.hpp"
+#include "detector/track/trail.hpp"
 
 namespace haar::track {
 
@@ -14,12 +14,13 @@ class Nearby {
   // Borrows the search and the pixels.
   Nearby(const Search& search, const ImageView& image, const Options& options);
 
-  // What lies around the spots at about their sizes, each object once.
-  [[nodiscard]] std::vector<Finding> find(std::span<const Spot> spots) const;
+  // What lies around the trails at about their sizes, each object once.
+  [[nodiscard]] std::vector<Finding> find(std::span<const Trail> trails) const;
   // Whether the mirror image has an object there too.
   [[nodiscard]] bool is_in_mirror_too(const Spot& spot) const;
 
  private:
+  [[nodiscard]] std::vector<Finding> find_around(const Spot& spot, int attempts) const;
   [[nodiscard]] Box area_around(const Spot& spot, double margin) const;
   [[nodiscard]] ImageView view_of(const Box& area) const;
   [[nodiscard]] Options options_for(const Spot& spot) const;

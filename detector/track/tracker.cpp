@@ -54,8 +54,9 @@ class Tracker::State {
     // All that can fail comes first, on a copy of the trails.
     TrackedFrame result;
     std::vector<Trail> trails = trails_kept(size, seconds, result.ended);
-    const bool is_whole = !is_continuous || !image.data || frames_since_whole_ + 1 >= tracking_.every;
-    result.detections = is_whole ? search_.find(image, options_) : nearby.find(spots_of(trails));
+    const bool is_whole =
+        !is_continuous || image.data == nullptr || frames_since_whole_ + 1 >= tracking_.every;
+    result.detections = is_whole ? search_.find(image, options_) : nearby.find(trails);
     if (tracking_.biggest) keep_biggest(result.detections);
     const std::vector<Claim> claims = judge(result.detections, trails, nearby, seconds);
 
@@ -84,12 +85,6 @@ class Tracker::State {
       }
     }
     return kept;
-  }
-
-  [[nodiscard]] static std::vector<Spot> spots_of(std::span<const Trail> trails) {
-    std::vector<Spot> spots(trails.size());
-    std::ranges::transform(trails, spots.begin(), &Trail::spot);
-    return spots;
   }
 
   static void keep_biggest(std::vector<Finding>& found) {

@@ -1,13 +1,9 @@
-"""Generated videos, and a live source on the loopback address."""
-
-import contextlib
-import socket
-import threading
+"""Generated videos."""
 
 import cv2
 import numpy as np
 
-from programs import HOPPER, PATIENCE, face, read
+from programs import HOPPER, face, read
 
 RATE = 20
 FIRST_COLOUR = (130, 230, 64)
@@ -45,26 +41,3 @@ def drawn_box(image):
     """Where the first face's colour is, or None."""
     coloured = np.abs(image.astype(int) - FIRST_COLOUR).max(axis=2) < 45
     return cv2.boundingRect(coloured.astype(np.uint8)) if coloured.sum() > 100 else None
-
-
-@contextlib.contextmanager
-def live_source(frames, rate=RATE, stall=False):
-    """Serves the frames once, paced, as a network camera does, and gives the address."""
-    stop = threading.Event()
-
-    def serve():
-        with contextlib.suppress(OSError), server.accept()[0] as client:
-            for frame in frames:
-                jpeg = cv2.imencode(".jpg", frame)[1].tobytes()
-                header = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-                client.sendall(header + jpeg + b"\r\n")
-                if stop.wait(1 / rate):
-                    return
-            stop.wait(PATIENCE if stall else 0)
-
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        threading.Thread(target=serve, daemon=True).start()
-        try:
-            yield f"tcp://127.0.0.1:{server.getsockname()[1]}"
-        finally:
-            stop.set()

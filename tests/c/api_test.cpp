@@ -30,7 +30,9 @@ haar_image portrait() {
   return image_of(test::portrait().pixels.data(), test::portrait().width, test::portrait().height);
 }
 
-Detections found_by_cpp(const Options& options = {}, const Cascade& cascade = Cascade()) {
+constexpr const char* kFaces = "frontalface_alt2";
+
+Detections found_by_cpp(const Options& options = {}, const Cascade& cascade = Cascade::builtin(kFaces)) {
   const haar_image image = portrait();
   Detections found = Detector(cascade).detect(ImageView{image.data, image.width, image.height}, options);
   EXPECT_FALSE(found.empty());
@@ -44,10 +46,14 @@ void expect_refusal(haar_status status, const std::string& words, haar_status ki
 
 class CApi : public testing::Test {
  protected:
-  void SetUp() override { ASSERT_EQ(haar_detector_create(nullptr, nullptr, &detector), HAAR_OK); }
+  void SetUp() override {
+    ASSERT_EQ(haar_cascade_load(kFaces, &faces), HAAR_OK);
+    ASSERT_EQ(haar_detector_create(faces, nullptr, &detector), HAAR_OK);
+  }
   void TearDown() override {
     haar_result_destroy(result);
     haar_detector_destroy(detector);
+    haar_cascade_destroy(faces);
   }
 
   // Where a call puts its result.
@@ -69,13 +75,16 @@ class CApi : public testing::Test {
     return all;
   }
 
+  haar_cascade* faces = nullptr;
   haar_detector* detector = nullptr;
   haar_result* result = nullptr;
 };
 
 TEST_F(CApi, DefaultsAreThoseOfCpp) {
+  haar_detector_destroy(detector);
+  ASSERT_EQ(haar_detector_create(nullptr, nullptr, &detector), HAAR_OK);
   ASSERT_EQ(detect(portrait()), HAAR_OK);
-  EXPECT_EQ(found(), found_by_cpp());
+  EXPECT_EQ(found(), found_by_cpp({}, Cascade()));
   EXPECT_EQ(haar_version(), version());
 }
 
@@ -260,21 +269,18 @@ TEST_F(CApi, SearchesAsCppDoes) {
 }
 
 TEST_F(CApi, FollowsAFace) {
-  haar_cascade* cascade = nullptr;
-  ASSERT_EQ(haar_cascade_load("frontalface_alt2", &cascade), HAAR_OK);
   haar_search_plan plan = HAAR_SEARCH_PLAN_INIT;
   plan.cascade_count = 1;
-  plan.cascades = &cascade;
+  plan.cascades = &faces;
   haar_search* search = nullptr;
   ASSERT_EQ(haar_search_create(&plan, nullptr, &search), HAAR_OK);
   haar_tracker* tracker = nullptr;
   ASSERT_EQ(haar_tracker_create(search, nullptr, nullptr, &tracker), HAAR_OK);
   haar_search_destroy(search);
-  haar_cascade_destroy(cascade);
 
   const haar_image image = portrait();
   ASSERT_EQ(haar_tracker_update(tracker, &image, 2, output()), HAAR_OK);
-  EXPECT_EQ(found(), Detections{found_by_cpp({}, Cascade::builtin("frontalface_alt2")).front()});
+  EXPECT_EQ(found(), Detections{found_by_cpp().front()});
   const auto flags = [&] {
     const haar_detection* face = haar_result_at(result, 0, 0);
     return face ? std::array{face->id, face->seen, face->best} : std::array{0, 0, 0};

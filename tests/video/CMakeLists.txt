@@ -1,3 +1,12 @@
-if(TARGET haarcam_cli)
-  add_program_test(haarcam_test ../apps/test_video.py ../apps/test_window.py)
+if(NOT TARGET haarcam_cli)
+  return()
 endif()
+
+add_library(fake_camera MODULE fake_camera.cpp)
+target_link_libraries(fake_camera PRIVATE haar_settings ${CMAKE_DL_LIBS})
+
+add_program_test(haarcam_test test_results.py test_files.py test_recording.py)
+add_program_test(haarcam_live_test test_camera.py test_streams.py)
+add_program_test(haarcam_window_test test_window.py)
+add_program_test(haarcam_test_cuda test_nvdec.py)
+set_tests_properties(haarcam_test_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")

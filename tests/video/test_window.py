@@ -7,9 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from clips import encode, small
 from programs import PATIENCE, haarcam, read, records, running, wait_for
 from screen import Window, virtual_screen
-from videos import drawn_box, live_source, read_video, scene, write_video
+from servers import jpegs, serving
+from videos import RATE, drawn_box, read_video, scene, write_video
+
+SHOWN = ("--cascade", "frontalface_alt2", "--format", "json")
 
 
 @pytest.fixture
@@ -23,9 +27,9 @@ def display(monkeypatch):
 def watching(display, *arguments):
     """haarcam on a live source, once its window shows a box."""
     with (
-        live_source(itertools.repeat(scene(0), 2000)) as address,
+        serving(jpegs(itertools.repeat(scene(0), 2000))) as address,
         Path("frames.json").open("w") as frames,
-        running("haarcam", address, "--format", "json", *arguments, stdout=frames) as process,
+        running("haarcam", address, *SHOWN, *arguments, stdout=frames) as process,
     ):
         window = Window(display)
         wait_for(lambda: drawn_box(window.screenshot()))
@@ -105,3 +109,30 @@ def test_switching_the_backend_works_or_says_why_not(display):
         assert "switched to cuda" in message if has_gpu else "CUDA" in message or "GPU" in message
         done = frames_done()
         wait_for(lambda: frames_done() > done)
+
+
+def test_the_arrow_keys_seek_in_a_file(display):
+    video = encode(small(90 * RATE), "in.mp4")
+    with (
+        Path("frames.json").open("w") as frames,
+        running("haarcam", video, *SHOWN, stdout=frames) as process,
+    ):
+        window = Window(display)
+        wait_for(lambda: window.screenshot()[-28:].max() > 200)
+        window.press("space")
+        window.press("s")
+        next_message(process)
+        for key in ("Right", "Right", "Left"):
+            done = frames_done()
+            window.press(key)
+            wait_for(lambda done=done: frames_done() > done)
+    start, *landings = records(Path("frames.json").read_text())[-4:]
+    assert [one["frame"] - start["frame"] for one in landings] == [5 * RATE, 10 * RATE, 5 * RATE]
+    assert [one["time"] for one in landings] == [one["frame"] / RATE for one in landings]
+
+
+def test_the_arrow_keys_neither_quit_nor_save_in_a_stream(display):
+    with watching(display) as (process, window):
+        for key in ("Left", "Right"):
+            window.press(key)
+            assert next_message(process) == "haarcam: only a file can seek\n"
