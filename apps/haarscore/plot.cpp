@@ -19,7 +19,7 @@ constexpr int kSteps = 5;
 std::int64_t step_for(std::int64_t most) {
   for (std::int64_t power = 1;; power *= 10) {
     for (const int digit : {1, 2, 5}) {
-      if (kSteps * digit * power >= most) return digit * power;
+      if (power * digit * kSteps >= most) return digit * power;
     }
   }
 }

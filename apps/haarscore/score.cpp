@@ -49,7 +49,7 @@ std::string counted(std::int64_t count, std::string_view one, std::string_view m
 std::string describe(const Tally& tally, const Score& score) {
   const std::string found = fmt::format("found {} of {} ({:.1f}%)", tally.found, score.curve.objects,
                                         100 * score.curve.recall(tally));
-  const std::string wrong = counted(tally.false_boxes, "false box", "false boxes");
+  std::string wrong = counted(tally.false_boxes, "false box", "false boxes");
   if (score.curve.objects == 0) return wrong;
   return score.backgrounds == 0 ? found : found + ", " + wrong;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <haardetect/error.hpp>
+#include <map>
 #include <optional>
 
 #include "apps/common/console.hpp"
@@ -79,6 +80,16 @@ TrainedCascade train_into(CascadeFile& file, const TrainCommand& command, const 
   return trained;
 }
 
+// The library's messages start with the names of its own fields.
+std::string with_option_name(const std::string& message) {
+  const std::map<std::string, std::string> options = {{"false_rate", "--false-rate"},
+                                                      {"max_nodes", "--max-nodes"},
+                                                      {"memory_mb", "--memory"},
+                                                      {"strength", "--vary"}};
+  const auto option = options.find(message.substr(0, message.find(' ')));
+  return option == options.end() ? message : option->second + message.substr(option->first.size());
+}
+
 void run(TrainCommand command) {
   start_libvips(1);
   check_sheet(command.sheet, command.force);
@@ -93,6 +104,8 @@ void run(TrainCommand command) {
     report_on_cascade(command, photos, train_into(file, command, photos).held_out);
   } catch (const CascadeError& error) {
     throw Failure("cannot go on from {}: {}", command.output, error.what());
+  } catch (const ArgumentError& error) {
+    throw Failure("{}", with_option_name(error.what()));
   }
 }
 

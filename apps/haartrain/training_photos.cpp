@@ -37,9 +37,8 @@ Labels check(Entry& entry, std::atomic<std::size_t>& held_bytes) {
     return {};
   }
   const Photo photo = open_photo(entry);
-  if (!entry.held.memory && (held_bytes += photo.picture.bytes()) <= kHeldBytes) {
-    entry.held = copy_of(photo.picture);
-  }
+  const std::size_t total = held_bytes += photo.picture.bytes();
+  if (!entry.held.memory && total <= kHeldBytes) entry.held = copy_of(photo.picture);
   return labels_of(entry.annotation, size_of(photo));
 }
 

@@ -71,14 +71,16 @@ class Collection {
 
   void add(const std::string& source, std::vector<Annotation> photos) {
     if (photos.empty()) throw Failure("{}: there is no image in it", source);
+    const std::size_t directness = is_folder(source) ? full_path(source).native().size() : std::string::npos;
     for (Annotation& photo : photos) {
       const std::string path = full_path(photo.image);
       if (path == left_out_) continue;
-      const auto [known, is_new] = index_of_.try_emplace(path, entries_.size());
+      const auto [known, is_new] = known_.try_emplace(path, Known{entries_.size(), directness});
       if (is_new) {
         entries_.push_back({std::move(photo)});
       } else {
-        merge(entries_[known->second].annotation, std::move(photo));
+        merge(entries_[known->second.index].annotation, std::move(photo),
+              directness > known->second.directness);
       }
     }
   }
@@ -87,9 +89,17 @@ class Collection {
   std::vector<Entry> take() { return std::move(entries_); }
 
  private:
-  static void merge(Annotation& known, Annotation photo) {
-    if (photo.boxes.empty()) return;
-    if (known.boxes.empty()) {
+  struct Known {
+    std::size_t index;
+    std::size_t
+        directness;  ///< A file names a photo more directly than a folder, and a folder than its parent.
+  };
+
+  static void merge(Annotation& known, Annotation photo, bool is_more_direct) {
+    // As for a folder of negatives that lies among the crops.
+    const bool was_no_crop = !known.has_background && is_more_direct;
+    if (photo.boxes.empty() && !was_no_crop) return;
+    if (known.boxes.empty() || was_no_crop) {
       known = std::move(photo);
     } else if (known.in_shares == photo.in_shares && known.frame == photo.frame) {
       std::ranges::move(photo.boxes, std::back_inserter(known.boxes));
@@ -100,7 +110,7 @@ class Collection {
 
   std::string left_out_;
   std::vector<Entry> entries_;
-  std::unordered_map<std::string, std::size_t> index_of_;
+  std::unordered_map<std::string, Known> known_;
 };
 
 struct ClassUse {

@@ -1,5 +1,4 @@
 import csv
-import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,6 +7,7 @@ import pytest
 from scenes import save, score
 
 from programs import ASTRONAUT, HOPPER, ROOT, boxes, failure, read, run, write
+from test_manuals import options_in
 
 CASCADE = ("--cascade", "frontalface_alt2")
 FACE = (176, 65, 98, 98)
@@ -72,10 +72,6 @@ def test_only_our_own_files_are_replaced(labels, output):
     assert Path(output[1]).read_text() == "mine"
     score(labels, *output, "--force")
     score(labels, *output)
-
-
-def options_in(text):
-    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text.replace("\\-", "-")))
 
 
 @pytest.mark.parametrize("program", ["haarscore", "haartrain"])

@@ -240,6 +240,12 @@ def test_crops_and_several_sources():
     assert refusal("crops", *negatives) == "scenes: No such file or directory"
 
 
+def test_a_folder_within_the_other_decides_between_crop_and_background():
+    blank("set/a.png", "set/inner/b.png")
+    assert boxes("set", "--negatives", "set/inner", photos=2) == [("a.png", 0, 0, 320, 240)]
+    assert boxes("set/inner", "--negatives", "set", photos=2) == [("b.png", 0, 0, 320, 240)]
+
+
 @pytest.mark.parametrize("size", [(24, 24), (36, 16), (16, 36), (40, 16)])
 def test_a_vec_file_shows_its_shape_and_true_count(size):
     random = np.random.default_rng(0)

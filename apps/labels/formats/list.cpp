@@ -23,9 +23,11 @@ bool ends_with_extension(std::string_view word) {
 // A name may hold spaces, so it runs to the last word that has an extension.
 std::string_view name_in(std::string_view line) {
   const std::vector<std::string_view> words = words_of(line);
-  const auto last = std::find_if(words.rbegin(), words.rend(), ends_with_extension);
-  const std::string_view word = last == words.rend() ? words.front() : *last;
-  return {line.begin(), word.end()};
+  std::string_view last = words.front();
+  for (const std::string_view word : words) {
+    if (ends_with_extension(word)) last = word;
+  }
+  return {line.begin(), last.end()};
 }
 
 std::string_view unquoted(std::string_view name) {

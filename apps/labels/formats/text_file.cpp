@@ -21,7 +21,7 @@ constexpr double kLargestNumber = 1e9;
 std::string from_utf16(const std::string& name, std::string_view bytes) {
   gsize length = 0;
   const std::unique_ptr<char, decltype(&g_free)> text(
-      g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &length, nullptr), g_free);
+      g_convert(bytes.data(), bytes.size(), "UTF-8", "UTF-16", nullptr, &length, nullptr), g_free);
   if (!text) throw Failure("{}: this UTF-16 text is damaged or cut short", name);
   return {text.get(), length};
 }
