@@ -14,6 +14,6 @@ add_custom_command(OUTPUT compiled_cascades.hpp
   VERBATIM)
 
 add_library(haar_cuda STATIC compiled_cascades.hpp
-  plan/bank_order.cpp plan/packed_cascade.cpp plan/tile_layout.cpp draw_view.cu grey.cu late.cu publish.cu scan.cu)
+  plan/bank_order.cpp plan/packed_cascade.cpp plan/tile_layout.cpp draw_view.cu grey.cu publish.cu scan.cu)
 target_include_directories(haar_cuda SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(haar_cuda PUBLIC haar_cascade haar_quick CUDA::cudart_static)

@@ -21,10 +21,7 @@ struct CascadeTextures {
   int compiled_cascade;
   TileNeeds needs;
   int stage_count;
-  int packed_stage_count;
-  int voted_stage_count;  // All, or all but the last where the score needs the exact sum.
-  int first_late_stage;
-  int late_blocks;
+  int voted_stage_count;  // Later stages are left to a warp's exact sums.
   int slot_count;
   double score_of_vote;
   std::int64_t least_spread;
@@ -60,23 +57,13 @@ struct TiledLevel {
 // How a row of a tile ends, for the skip rule in the tile to its right.
 enum class RowEnd : std::uint8_t { no_skip, skip, all_rejected };
 
-// What the kernel of the late stages needs to take a window over from its tile.
-struct LateWindow {
-  double ratio_x;
-  double ratio_y;
-  float norm;
-  int votes;
-};
-
-// A window that passed every stage, or if it `is_unproven`, every early one. If only first-stage rejects lie
-// before it in its tile, the tiles to the left decide whether the skip rule drops it.
+// A window that passed every stage. If only first-stage rejects lie before it in its tile, the tiles to
+// the left decide whether the skip rule drops it.
 struct Candidate {
   Hit hit;
   std::int64_t row_end;  // Its own row's.
   int deciding_tiles;
   bool skipped_by_own_tile;
-  bool is_unproven;
-  LateWindow late;
 };
 
 struct FrameCounters {
@@ -106,14 +93,6 @@ struct ScanLaunch {
   std::array<TiledLevel, kMostLevelsPerLaunch> levels;
 };
 
-// What ends a frame, once all its tiles are scanned.
-struct PublishLaunch {
-  CascadeTextures cascade;
-  TilePlan plan;
-  GreyPlane image;
-  ScanOutput output;
-};
-
 // A frame's results, in pinned host memory.
 struct HostOutput {
   FrameCounters* counters;
@@ -127,7 +106,7 @@ struct HostOutput {
 [[nodiscard]] cudaError_t launch_grey(const Pixels& image, const Plane<std::uint8_t>& grey,
                                       FrameCounters* counters, cudaStream_t stream);
 [[nodiscard]] cudaError_t launch_scan(const ScanLaunch& launch, cudaStream_t stream);
-[[nodiscard]] cudaError_t launch_publish(const PublishLaunch& launch, const HostOutput& host,
+[[nodiscard]] cudaError_t launch_publish(const ScanOutput& output, const HostOutput& host,
                                          cudaStream_t stream);
 
 }  // namespace haar::kernels::cuda

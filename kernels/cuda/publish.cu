@@ -1,6 +1,5 @@
 // A frame's last kernel: finishes the skip rule across tiles, and hands the hits to the host.
 #include "kernels/cuda/enqueue.cuh"
-#include "kernels/cuda/late.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/warp.cuh"
 
@@ -29,8 +28,7 @@ __global__ void __launch_bounds__(kPublishThreads) publish(ScanOutput output, Ho
   if (counters.candidates <= output.capacity) {
     for (std::size_t i = threadIdx.x; i < counters.candidates; i += kPublishThreads) {
       const Candidate candidate = output.candidates[i];
-      if (!candidate.is_unproven && !is_skipped(candidate, output.row_ends))
-        host.hits[atomicAdd(&hits, 1)] = candidate.hit;
+      if (!is_skipped(candidate, output.row_ends)) host.hits[atomicAdd(&hits, 1)] = candidate.hit;
     }
   }
   __syncthreads();
@@ -42,11 +40,8 @@ __global__ void __launch_bounds__(kPublishThreads) publish(ScanOutput output, Ho
 
 }  // namespace
 
-cudaError_t launch_publish(const PublishLaunch& launch, const HostOutput& host, cudaStream_t stream) {
-  const cudaError_t error =
-      launch.cascade.first_late_stage > 0 ? launch_late_stages(launch, stream) : cudaSuccess;
-  if (error != cudaSuccess) return error;
-  return enqueue(publish, {.blocks = 1, .threads = kPublishThreads}, stream, launch.output, host);
+cudaError_t launch_publish(const ScanOutput& output, const HostOutput& host, cudaStream_t stream) {
+  return enqueue(publish, {.blocks = 1, .threads = kPublishThreads}, stream, output, host);
 }
 
 }  // namespace haar::kernels::cuda

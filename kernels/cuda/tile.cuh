@@ -52,18 +52,27 @@ struct Tile {
     return planes + (layout.squares_offset + layout.offset(0, row));
   }
 
+  // Windows are numbered row by row.
+  [[nodiscard]] HAAR_DEVICE int id_of(int column, int row) const {
+    return row * tile_columns(step()) + column;
+  }
+  [[nodiscard]] HAAR_DEVICE int row_of(int id) const {
+    return static_cast<int>(static_cast<unsigned>(id) / tile_columns(step()));
+  }
+  [[nodiscard]] HAAR_DEVICE int origin_of(int id) const {
+    return id + row_of(id) * (row_pitch() - tile_columns(step()));
+  }
+
   // A window's norm and its votes lie among those of its 32 neighbours, rotated by its bank. Windows in
   // different banks thus find them in different banks too.
-  [[nodiscard]] HAAR_DEVICE std::uint32_t& norm_bits(int column, int row) const {
-    return squares(row)[step() == 1 ? column : rotated(column, row * layout.pitch)];
+  [[nodiscard]] HAAR_DEVICE std::uint32_t& norm_bits(int id) const {
+    const int row = row_of(id);
+    return squares(row)[(step() == 1 ? id : rotated(id, id + row * layout.pitch)) - id_of(0, row)];
   }
-  [[nodiscard]] HAAR_DEVICE int& votes(int column, int row) const {
-    const int word = layout.votes_offset + row * tile_columns(step()) + rotated(column, row * row_pitch());
-    return reinterpret_cast<int*>(planes)[word];
+  [[nodiscard]] HAAR_DEVICE int& votes(int id) const {
+    return reinterpret_cast<int*>(planes)[layout.votes_offset + rotated(id, origin_of(id))];
   }
-  HAAR_DEVICE static int rotated(int column, int by) {
-    return (column & -kLanes) | ((column + by) & (kLanes - 1));
-  }
+  HAAR_DEVICE static int rotated(int id, int bank) { return (id & -kLanes) | (bank & (kLanes - 1)); }
 
   [[nodiscard]] HAAR_DEVICE Window window(int origin, float norm) const {
     return {planes, &layout, origin, norm};

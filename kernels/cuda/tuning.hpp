@@ -32,14 +32,8 @@ inline constexpr int kLeastBusyLanesExact = 24;
 inline constexpr int kMostSparseWindows = 256;
 inline constexpr int kSparseWindowsInFlight = 2;
 
-// A few tiles hold all of a frame's faces. So a cascade with this many nodes or more leaves the stages past
-// its first few hundred nodes to a second kernel, which spreads their windows over the chip.
-inline constexpr int kLeastNodesForLateStages = 1500;
-inline constexpr int kMostEarlyNodes = 500;
-inline constexpr int kLateWarps = 16;
-inline constexpr int kLateThreads = kLateWarps * kLanes;
-inline constexpr int kLateBlocksPerProcessor = 2;
-inline constexpr int kLatePlaneWords = 10'000;
+// From an LBP cascade's first tree on, a warp takes each window. That pays if so many stumps come before it.
+inline constexpr int kLeastStumpsBeforeLbpTrees = 64;
 
 // A frame ends when its slowest tile does. So its last tiles, about so many for each block that the chip
 // runs at once, are lower by these factors.

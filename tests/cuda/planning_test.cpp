@@ -20,7 +20,7 @@ constexpr SharedMemoryLimits kHopper{
     .per_processor = 233472, .per_block = 232448, .reserved_per_block = 1024};
 
 TEST(QuickNorm, EqualsTheF64NormWhateverTheEstimatesError) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (int i = 0; i < 3'000'000; ++i) {
     const auto spread = static_cast<std::int64_t>(random() >> (16 + i % 42)) + 1;
     const double error = (i % 5 - 2) * 0x1.cp-23;
@@ -65,7 +65,7 @@ TEST(PackedCascade, ScoresALongChainByItsVotesOnlyIfItsLeavesAreOnAGrid) {
     recipe.grid_leaves = grid_leaves;
     const auto cascade = model::load_bytes(test::random_cascade_xml(recipe, 1));
     const PackedCascade packed = pack_cascade(*cascade, plan_tiles(needs_of(*cascade), kHopper));
-    EXPECT_GT(packed.first_late_stage, 0);
+    EXPECT_EQ(packed.method, Method::packed_haar_trees);
     EXPECT_EQ(packed.score_of_vote != 0, grid_leaves);
     for (const PackedStage& stage : packed.stages)
       EXPECT_EQ(stage.bounds.reject_below == stage.bounds.accept_from, grid_leaves);

@@ -190,7 +190,7 @@ CascadeRecipe long_chain_recipe() {
           .most_nodes = 3,
           .grid_leaves = true,
           .chain_length = 16,
-          .stump_stages = 4};
+          .stump_stages = 5};
 }
 
 std::string random_cascade_xml(const CascadeRecipe& recipe, std::uint32_t seed) {

@@ -24,7 +24,7 @@ struct CascadeRecipe {
 
 [[nodiscard]] CascadeRecipe random_recipe(std::uint32_t seed);
 
-// Shaped as `haartrain` shapes them, and long enough for the late stages of both backends.
+// Shaped as `haartrain` shapes them, with some thousand nodes.
 [[nodiscard]] CascadeRecipe long_chain_recipe();
 
 // In the format of opencv_traincascade.

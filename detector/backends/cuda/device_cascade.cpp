@@ -1,6 +1,7 @@
 #include "detector/backends/cuda/device_cascade.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/window_arithmetic.hpp"
 
@@ -22,7 +23,7 @@ cuda::SharedMemoryLimits shared_memory_of(int device) {
 }
 
 cuda::SharedMemoryLimits lowered(const cuda::SharedMemoryLimits& limits, std::size_t most) {
-  if (most >= static_cast<std::size_t>(limits.per_processor)) return limits;
+  if (std::cmp_greater_equal(most, limits.per_processor)) return limits;
   const int bytes = static_cast<int>(most);
   return {.per_processor = bytes, .per_block = std::min(bytes, limits.per_block), .reserved_per_block = 0};
 }
@@ -63,10 +64,7 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   textures_.compiled_cascade = packed.compiled_cascade;
   textures_.needs = needs;
   textures_.stage_count = static_cast<int>(cascade.stages.size());
-  textures_.packed_stage_count = static_cast<int>(packed.stages.size());
-  textures_.voted_stage_count = textures_.stage_count - (packed.score_of_vote != 0 ? 0 : 1);
-  textures_.first_late_stage = packed.first_late_stage;
-  textures_.late_blocks = cuda::kLateBlocksPerProcessor * workload_.processors;
+  textures_.voted_stage_count = packed.voted_stage_count;
   textures_.slot_count = packed.slot_count;
   textures_.score_of_vote = packed.score_of_vote;
   textures_.least_spread = kernels::least_spread(pixels_in(inner, false));

@@ -124,8 +124,7 @@ void Workspace::enqueue_scan(int band, cudaStream_t stream) const {
 }
 
 void Workspace::enqueue_publish(cudaStream_t stream) const {
-  const cuda::PublishLaunch launch{cascade_->textures(), cascade_->workload().plan, grey_.plane(), output()};
-  check(cuda::launch_publish(launch, {host_counters_.data(), host_hits_.data()}, stream),
+  check(cuda::launch_publish(output(), {host_counters_.data(), host_hits_.data()}, stream),
         "collecting the hits");
   record(done_, stream);
 }

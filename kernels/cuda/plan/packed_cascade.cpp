@@ -12,6 +12,12 @@
 namespace haar::kernels::cuda {
 namespace {
 
+PackedCascade unpacked(const model::Tables& cascade) {
+  PackedCascade none;
+  none.voted_stage_count = static_cast<int>(cascade.stages.size()) - 1;
+  return none;
+}
+
 bool weights_fit_terms(const QuickHaar& quick) {
   return std::ranges::all_of(quick.nodes, [](const QuickNode& node) {
     return std::ranges::all_of(
@@ -57,22 +63,12 @@ PackedHaarNode pack_node(const QuickNode& node, const TileLayout& layout) {
   return packed;
 }
 
-int choose_first_late_stage(const model::Tables& cascade, const TilePlan& plan) {
-  if (!has_chains(cascade) || cascade.has_tilted || std::ssize(cascade.nodes) < kLeastNodesForLateStages ||
-      make_late_layout(needs_of(cascade), plan.layouts[0].pitch).windows == 0) {
-    return 0;
-  }
-  int stage = 0;
-  while (end_node(cascade, stage) <= kMostEarlyNodes) ++stage;
-  return stage;
-}
-
 PackedCascade pack_haar(const model::Tables& cascade, const QuickHaar& quick, const TilePlan& plan) {
   PackedCascade packed;
   packed.method = cascade.max_tree_nodes > 1 ? Method::packed_haar_trees : Method::packed_haar_stumps;
   packed.compiled_cascade = find_compiled(cascade, quick, CompiledCascades());
-  packed.first_late_stage = choose_first_late_stage(cascade, plan);
   packed.score_of_vote = quick.score_of_vote;
+  packed.voted_stage_count = static_cast<int>(quick.stages.size()) - (quick.score_of_vote != 0 ? 0 : 1);
   const std::vector<int> slots = assign_slots(cascade, quick, packed);
   const auto slot_count = static_cast<std::size_t>(packed.slot_count);
 
@@ -116,6 +112,9 @@ PackedCascade pack_lbp_stumps(const model::Tables& cascade, const TilePlan& plan
                              continues(cascade, index + 1),
                              {bounds.reject_below - right_votes, bounds.accept_from - right_votes}});
   }
+  if (packed.stages.size() < cascade.stages.size() && packed.slot_count < kLeastStumpsBeforeLbpTrees)
+    return unpacked(cascade);
+  packed.voted_stage_count = static_cast<int>(std::min(packed.stages.size(), cascade.stages.size() - 1));
   for (const TileLayout& layout : plan.layouts) {
     const auto column = [&](int x) {
       return static_cast<std::uint16_t>(layout.offset(x, 0) * sizeof(std::uint32_t));
@@ -149,11 +148,10 @@ PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan) {
   constexpr std::size_t kMostStages = 1000;
   if (!plan.planes_in_shared_memory || plan.plane_words() > kWordsInReach ||
       cascade.stages.size() > kMostStages)
-    return {};
-  if (cascade.kind == model::FeatureKind::lbp && adds_only_stumps(cascade, 0))
-    return pack_lbp_stumps(cascade, plan);
+    return unpacked(cascade);
+  if (cascade.kind == model::FeatureKind::lbp) return pack_lbp_stumps(cascade, plan);
   const std::optional<QuickHaar> quick = to_quick_haar(cascade);
-  return quick && weights_fit_terms(*quick) ? pack_haar(cascade, *quick, plan) : PackedCascade();
+  return quick && weights_fit_terms(*quick) ? pack_haar(cascade, *quick, plan) : unpacked(cascade);
 }
 
 }  // namespace haar::kernels::cuda

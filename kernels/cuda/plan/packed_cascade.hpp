@@ -73,7 +73,7 @@ struct PackedCascade {
   Method method = Method::exact;  // With this one, the tables are empty.
   int compiled_cascade = -1;      // Which of `CompiledCascades` it begins with, if any.
   int slot_count = 0;
-  int first_late_stage = 0;         // Where the second kernel takes over; 0 if there is none.
+  int voted_stage_count = 0;        // All, unless the score needs the exact sum or an LBP stage has trees.
   double score_of_vote = 0;         // As in `QuickHaar`.
   std::vector<PackedStage> stages;  // Of an LBP cascade, only those before its first tree.
   std::vector<PackedHaarNode> haar_nodes;

@@ -82,8 +82,8 @@ struct alignas(16) RowRecipe {
   int closes_squares;  // The offset in bytes of the sums of squares that end here; negative if none do.
 };
 
-// A window of a tile: its row in the high byte, its column in the low one.
-using WindowId = std::uint16_t;
+// A queue holds a window's number in its tile: `row * tile_columns + column`.
+using QueueEntry = std::uint16_t;
 
 struct alignas(8) SparseWindow {
   int origin;
@@ -101,7 +101,7 @@ struct alignas(16) BlockState {
 
 // Two sets of queues that each hold every window. Before the scan, the row recipes use the room.
 HAAR_HOST_DEVICE constexpr int queue_bytes(const TileLayout& layout) {
-  const int for_queues = 2 * layout.rows * tile_columns(layout.step) * static_cast<int>(sizeof(WindowId));
+  const int for_queues = 2 * layout.rows * tile_columns(layout.step) * static_cast<int>(sizeof(QueueEntry));
   const int for_recipes = layout.tilted_offset / layout.pitch * static_cast<int>(sizeof(RowRecipe));
   return std::max(for_queues, for_recipes);
 }
@@ -116,22 +116,6 @@ struct TilePlan {
     return std::max(layouts[0].words, layouts[1].words);
   }
 };
-
-// How the kernel of the late stages lays out its windows: side by side in rows, with a tile's pitch at
-// step 1.
-struct LateLayout {
-  int across;
-  int windows;  // In a block; 0 if not even one fits.
-};
-
-HAAR_HOST_DEVICE constexpr LateLayout make_late_layout(const TileNeeds& needs, int pitch) {
-  const int width = needs.window_width + 1;
-  const int height = needs.window_height + 1;
-  const int across = (pitch - 1) / width;
-  // A thread takes a column of a window, and works out the taps of one row.
-  return {across,
-          std::min(across * (kLatePlaneWords / (pitch * height)), kLateThreads / std::max(width, height))};
-}
 
 struct SharedMemoryLimits {
   int per_processor;

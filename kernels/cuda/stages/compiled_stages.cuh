@@ -17,16 +17,15 @@ template <class Cascade>
 class CompiledStages : public PackedHaarStages<Cascade::kHasTrees> {
   using Packed = PackedHaarStages<Cascade::kHasTrees>;
 
-  static constexpr int kStageCount = static_cast<int>(Cascade::kStages.size());
   static constexpr TileNeeds kNeeds = Cascade::kNeeds;
 
-  struct Tally {
-    int votes;
-    VoteBounds bounds;
-    bool keeps_votes;
-  };
-
  public:
+  static constexpr int kCompiledStages = static_cast<int>(Cascade::kStages.size());
+
+  using Packed::least_busy_lanes;
+  using Packed::node_count;
+  using Packed::passes;
+
   HAAR_DEVICE static void state_constants(Tile& tile) {
     constexpr TileNeeds kKnown = kNeeds;
     const TileLayout of_any_height = make_tile_layout(kKnown, tile.step(), kLeastTileRows);
@@ -35,43 +34,28 @@ class CompiledStages : public PackedHaarStages<Cascade::kHasTrees> {
     tile.layout.odd_columns_offset = of_any_height.odd_columns_offset;
   }
 
-  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage, const Window& window, bool active,
-                                 int& votes) {
-    const Tally result = tally<0>(cascade, stage, window);
-    votes += result.votes;
-    return settle_votes(cascade, stage, result, window, active, votes);
+  template <int kStage>
+  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, FixedStage<kStage> /*stage*/,
+                                 const Window& window, bool active, int& votes) {
+    constexpr QuickStage kQuick = Cascade::kStages[kStage];
+    constexpr std::make_integer_sequence<int, kQuick.node_count> kEachNode;
+    votes += window.layout->step == 1 ? stage_votes<1, kQuick.first_node>(window, kEachNode)
+                                      : stage_votes<2, kQuick.first_node>(window, kEachNode);
+    return settle_votes(cascade, kStage, kQuick, window, active, votes);
   }
 
-  HAAR_DEVICE static int least_busy_lanes(int stage) {
-    return stage < kStageCount ? kLeastBusyLanesCompiled : Packed::least_busy_lanes(stage);
+  template <int kStage>
+  HAAR_DEVICE static int least_busy_lanes(FixedStage<kStage> /*stage*/) {
+    return kLeastBusyLanesCompiled;
   }
 
-  template <int kStage = 0>
-  HAAR_DEVICE static int node_count(const CascadeTextures& cascade, int stage) {
-    if constexpr (kStage == kStageCount) {
-      return Packed::node_count(cascade, stage);
-    } else {
-      constexpr int kCount = Cascade::kStages[kStage].node_count;
-      return stage == kStage ? kCount : node_count<kStage + 1>(cascade, stage);
-    }
+  template <int kStage>
+  HAAR_DEVICE static int node_count(const CascadeTextures& /*cascade*/, FixedStage<kStage> /*stage*/) {
+    constexpr int kCount = Cascade::kStages[kStage].node_count;
+    return kCount;
   }
 
  private:
-  template <int kStage>
-  HAAR_DEVICE static Tally tally(const CascadeTextures& cascade, int stage, const Window& window) {
-    if constexpr (kStage == kStageCount) {
-      const PackedStage packed = cascade.packed_stages[stage];
-      return {Packed::own_votes(cascade, packed, window), packed.bounds, packed.keeps_votes};
-    } else {
-      if (stage != kStage) return tally<kStage + 1>(cascade, stage, window);
-      constexpr QuickStage kQuick = Cascade::kStages[kStage];
-      constexpr std::make_integer_sequence<int, kQuick.node_count> kEachNode;
-      return {window.layout->step == 1 ? stage_votes<1, kQuick.first_node>(window, kEachNode)
-                                       : stage_votes<2, kQuick.first_node>(window, kEachNode),
-              kQuick.bounds, kQuick.keeps_votes};
-    }
-  }
-
   template <int kStep, int kFirst, int... kIndex>
   HAAR_DEVICE static int stage_votes(const Window& window, std::integer_sequence<int, kIndex...> /*nodes*/) {
     std::array<bool, sizeof...(kIndex)> goes_left;

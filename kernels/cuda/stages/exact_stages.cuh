@@ -4,12 +4,18 @@
 //          active, votes)                   turns the votes that a window carries in into those it carries on
 //   least_busy_lanes(stage)                 below this, lanes should share a window instead
 //   node_count(cascade, stage)              how many lanes could then be used
+//   kCompiledStages                         so many first stages are named by a `FixedStage`, not an `int`
 #pragma once
+
+#include <type_traits>
 
 #include "kernels/cuda/tile.cuh"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::kernels::cuda {
+
+template <int kStage>
+using FixedStage = std::integral_constant<int, kStage>;
 
 // Adds the leaves of some trees to `sum`, for the window that all lanes hold. They take a tree each, then add
 // in file order.
@@ -49,6 +55,7 @@ HAAR_DEVICE bool warp_passes_from(const CascadeTextures& cascade, int first_stag
 HAAR_DEVICE bool votes_pass(const CascadeTextures& cascade, int stage_index, const Window& window,
                             bool active, int votes, VoteBounds bounds) {
   bool passes = active && votes >= bounds.reject_below;
+  if (bounds.reject_below == bounds.accept_from) return passes;
   for (unsigned doubtful = lanes_where(passes && votes < bounds.accept_from); doubtful != 0;
        doubtful &= doubtful - 1) {
     const int lane = lowest_lane(doubtful);
@@ -61,6 +68,7 @@ HAAR_DEVICE bool votes_pass(const CascadeTextures& cascade, int stage_index, con
 
 struct ExactStages {
   static constexpr bool kHasSparseForm = false;
+  static constexpr int kCompiledStages = 0;
 
   HAAR_DEVICE static void state_constants(Tile& /*tile*/) {}
 

@@ -19,8 +19,6 @@ struct PackedLbpStages : ExactStages {
 
   HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
                                  bool active, int& votes) {
-    if (stage_index >= cascade.packed_stage_count)
-      return ExactStages::passes(cascade, stage_index, window, active, votes);
     const PackedStage stage = cascade.packed_stages[stage_index];
     const int copy = lbp_copy(window.layout->step) * cascade.slot_count;
     // Each stump is fetched while the one before is at work.
@@ -64,6 +62,7 @@ HAAR_DEVICE int node_vote(const PackedHaarNode& node, bool goes_left, const Path
 template <bool kTrees>
 struct PackedHaarStages {
   static constexpr bool kHasSparseForm = true;
+  static constexpr int kCompiledStages = 0;
   static constexpr bool kHasTrees = kTrees;
 
   HAAR_DEVICE static void state_constants(Tile& tile) { tile.needs.contrast = true; }

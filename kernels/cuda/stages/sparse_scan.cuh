@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "kernels/cuda/stages/finish.cuh"
 #include "kernels/cuda/stages/packed_stages.cuh"
 #include "kernels/cuda/stages/queues.cuh"
 
@@ -37,6 +38,26 @@ class SparseList {
   int* count_;
 };
 
+// A lane's part of a batch.
+struct BatchNode {
+  PackedHaarNode node;
+  Path path;
+};
+
+template <class Stages>
+HAAR_DEVICE BatchNode fetch_batch(const CascadeTextures& cascade, const Tile& tile, const PackedStage& stage,
+                                  int batch) {
+  const int slot = stage.first_slot + batch * kLanes + lane_index();
+  return {cascade.haar_nodes[haar_copy(tile.step(), Lanes::take_nodes) * cascade.slot_count + slot],
+          Stages::path(cascade, slot)};
+}
+
+// Warps share a stage's pairs of a batch and a window evenly, batch by batch. The batch that a warp starts
+// with does not depend on the number of windows, so it can be fetched before that is known.
+HAAR_DEVICE int first_batch(const PackedStage& stage, int warp) {
+  return static_cast<int>(warp * divide_up<unsigned>(stage.slot_count, kLanes) / kWarps);
+}
+
 // Runs each lane's node on some windows of the list. All their loads come before the first warp-wide
 // step, so that they overlap.
 template <class Stages, int kWindows>
@@ -55,22 +76,19 @@ HAAR_DEVICE void vote_on_windows(const PackedHaarNode& node, const Path& path, c
   if (lane_index() < kWindows) atomicAdd(&list.votes(first + lane_index()), kept);
 }
 
-// Shares the pairs of a batch and a window evenly among the warps.
-template <class Stages, int kWarpCount>
+// Runs the warp's share of a stage. `ahead` is its `first_batch`.
+template <class Stages>
 HAAR_DEVICE void add_votes(const CascadeTextures& cascade, const Tile& tile, const PackedStage& stage,
-                           const SparseList& list, int count, int warp) {
-  const int copy = haar_copy(tile.step(), Lanes::take_nodes) * cascade.slot_count;
-  const auto pairs = static_cast<unsigned>(divide_up(stage.slot_count, kLanes) * count);
-  const auto first_pair = static_cast<int>(warp * pairs / kWarpCount);
-  int pairs_left = static_cast<int>((warp + 1) * pairs / kWarpCount) - first_pair;
-  int slot = stage.first_slot + lane_index();
-  int next = first_pair;
-  for (; next >= count; next -= count) slot += kLanes;  // Quicker than a division.
-  for (; pairs_left > 0; next = 0, slot += kLanes) {
-    const PackedHaarNode node = cascade.haar_nodes[copy + slot];
-    const Path path = Stages::path(cascade, slot);
+                           const SparseList& list, int count, int warp, BatchNode ahead) {
+  const unsigned pairs = divide_up<unsigned>(stage.slot_count, kLanes) * count;
+  const auto first_pair = static_cast<int>(warp * pairs / kWarps);
+  int pairs_left = static_cast<int>((warp + 1) * pairs / kWarps) - first_pair;
+  int batch = first_batch(stage, warp);
+  for (int next = first_pair - batch * count; pairs_left > 0; next = 0) {
+    const auto [node, path] = ahead;
     const int end = min(count, next + pairs_left);
     pairs_left -= end - next;
+    if (pairs_left > 0) ahead = fetch_batch<Stages>(cascade, tile, stage, ++batch);
 #pragma unroll 1
     for (; next + kSparseWindowsInFlight <= end; next += kSparseWindowsInFlight) {
       vote_on_windows<Stages, kSparseWindowsInFlight>(node, path, list, next);
@@ -85,26 +103,22 @@ HAAR_DEVICE void list_queued_windows(const Tile& tile, int stage) {
   const Queues waiting(tile, stage);
   const SparseList list(tile, stage);
   for (int position = warp_index(); position < waiting.length(); position += kWarps) {
-    const WindowId id = waiting.at(position);
+    const int id = waiting.at(position);
     list.votes(list.push(queued_window(tile, id))) = queued_votes(tile, id);
   }
 }
 
-// A thread judges one window in all stages, and keeps the votes that it carries.
-struct SparseOutcome {
-  int survivors;  // Of the whole block, in the list of the next stage.
-  bool passed;
-  Window window;
-  int votes;
-};
-
-// Takes the windows in the list of `stage` up to `end_stage`, a later one. It starts and ends with a barrier.
-template <class Stages, int kWarpCount>
-HAAR_DEVICE SparseOutcome run_sparse_stages(const CascadeTextures& cascade, const Tile& tile, int stage,
-                                            int end_stage) {
-  static_assert(kMostSparseWindows <= kWarpCount * kLanes, "a thread judges one window");
+// Takes the windows queued for `stage` through the rest of the cascade. A thread judges the same window in
+// every stage, and keeps the votes that it carries.
+template <class Stages>
+HAAR_DEVICE void run_sparse_stages(const ScanLaunch& launch, const Tile& tile, int stage) {
+  static_assert(kMostSparseWindows <= kThreads, "a thread judges one window");
+  const CascadeTextures& cascade = launch.cascade;
+  const int end_stage = cascade.voted_stage_count;
   const int warp = warp_index();
+  list_queued_windows(tile, stage);
   PackedStage packed = cascade.packed_stages[stage];
+  BatchNode ahead = fetch_batch<Stages>(cascade, tile, packed, first_batch(packed, warp));
   __syncthreads();
   int count = from_lane(0, SparseList(tile, stage).count());
   bool active = thread_index() < count;
@@ -116,7 +130,8 @@ HAAR_DEVICE SparseOutcome run_sparse_stages(const CascadeTextures& cascade, cons
     const SparseList list(tile, stage);
     const SparseList survivors(tile, stage + 1);
     survivors.clear();
-    add_votes<Stages, kWarpCount>(cascade, tile, packed, list, count, warp);
+    add_votes<Stages>(cascade, tile, packed, list, count, warp, ahead);
+    ahead = fetch_batch<Stages>(cascade, tile, next, first_batch(next, warp));
     __syncthreads();
     if (lanes_where(active) != 0) {
       if (active) votes += std::exchange(list.votes(index), 0);
@@ -127,23 +142,13 @@ HAAR_DEVICE SparseOutcome run_sparse_stages(const CascadeTextures& cascade, cons
     count = from_lane(0, survivors.count());
     packed = next;
   }
-  return {count, active, window, votes};
-}
 
-// After the stages that votes decide, one thread calls `take(window, score)` for each hit.
-template <int kWarpCount, class Take>
-HAAR_DEVICE void score_survivors(const CascadeTextures& cascade, const Tile& tile,
-                                 const SparseOutcome& outcome, Take take) {
   if (cascade.score_of_vote != 0) {
-    if (outcome.passed) take(outcome.window, outcome.votes * cascade.score_of_vote);
+    if (active) report(launch.output, tile, window, votes * cascade.score_of_vote);
     return;
   }
-  for (int i = warp_index(); i < outcome.survivors; i += kWarpCount) {
-    const Window window = SparseList(tile, cascade.voted_stage_count).window(i);
-    double score = 0;
-    if (warp_passes_from(cascade, cascade.voted_stage_count, window, score) && lane_index() == 0)
-      take(window, score);
-  }
+  for (int i = warp; i < count; i += kWarps)
+    finish_window(launch, tile, SparseList(tile, end_stage).window(i), end_stage);
 }
 
 }  // namespace haar::kernels::cuda
