@@ -21,7 +21,7 @@ namespace {
 
 // Scans a band from left to right in tiles, and a tile in blocks that fit the first cache. A block goes
 // through the filter as vectors of neighbouring windows, for as long as these are well filled.
-class BandScanner {  // NOLINT(*-performance.Padding): members are built from those before them
+class BandScanner {  // NOLINT(*.performance.Padding): members are built from those before them
  public:
   BandScanner(const Plan& plan, const GreyPlane& image, int max_height)
       : exact_(plan),
