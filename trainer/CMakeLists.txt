@@ -7,9 +7,9 @@ add_library(haar_trainer STATIC
   mosaic.cpp
   negatives.cpp
   photos.cpp
-  positives.cpp
   recipe.cpp
   samples.cpp
+  stage_plan.cpp
   thresholds.cpp
   train.cpp
   training.cpp

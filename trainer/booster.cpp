@@ -11,6 +11,8 @@ namespace {
 constexpr int kChunk = 2048;
 constexpr int kLeastPickWeight = 64;
 constexpr int kRoundsToFindBoundary = 6;
+// So much of each class in every leaf keeps a nearly empty one from being sure.
+constexpr double kLeafSmoothing = 0.002;
 
 double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -106,8 +108,7 @@ std::vector<float> Booster::fit_leaves(const BareTree& tree, double step) {
     }
   });
   for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
-    // A little of each class in every leaf keeps a nearly empty one from being sure.
-    double objects = recipe_->options.classic ? 1e-9 : 0.002;
+    double objects = recipe_->options.classic ? 1e-9 : kLeafSmoothing;
     double background = objects;
     for (const std::vector<ByClass>& part : parts) objects += part[leaf][0], background += part[leaf][1];
     const double value = recipe_->options.classic ? (objects - background) / (objects + background)

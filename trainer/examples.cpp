@@ -14,13 +14,13 @@ constexpr double kMostDetail = 2.5;  // Pixels kept for each of the window's.
 constexpr double kMargin = 0.2;      // Around the box, in shares of its longer side.
 
 // At strength 1. Place and size cover the gaps between the windows of a scan.
-constexpr double kShiftPixels = 1.1;
-constexpr double kSizeChange = 0.1;
+constexpr double kShiftPixels = 0.9;
+constexpr double kSizeChange = 0.08;
 constexpr double kShapeChange = 0.04;
 constexpr double kToneCurve = 0.5;
-constexpr double kSideLight = 0.25;
+constexpr double kSideLight = 0.15;
 constexpr double kBlurChance = 0.2;
-constexpr double kNoiseLevels = 3;
+constexpr double kNoiseLevels = 2;
 
 // Beyond the photo's edge lies its mirror image. Repeating the edge would leave streaks that only examples
 // have.
@@ -95,6 +95,17 @@ Picture Example::draw(const Recipe& recipe, Random random) const {
   if (random.chance(kBlurChance * strength)) blur(window, 0.8 * random.share());
   change_light(window, strength, random);
   return window;
+}
+
+std::vector<Sample> draw_windows(std::span<const Example> examples, int count, const Recipe& recipe,
+                                 const Crew& crew, Random random) {
+  const std::vector<std::size_t> order = random.shuffled_indices(examples.size());
+  std::vector<Sample> samples(count);
+  crew.for_chunks(count, 64, [&](int /*chunk*/, int first, int end) {
+    for (int i = first; i < end; ++i)
+      samples[i].picture = examples[order[i % order.size()]].draw(recipe, random.branch(i));
+  });
+  return samples;
 }
 
 }  // namespace haar::trainer

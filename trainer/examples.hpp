@@ -3,9 +3,8 @@
 
 #include <haardetect/train.hpp>
 
-#include "trainer/picture.hpp"
 #include "trainer/random.hpp"
-#include "trainer/recipe.hpp"
+#include "trainer/samples.hpp"
 
 namespace haar::trainer {
 
@@ -20,5 +19,9 @@ class Example {
   Picture picture_;
   Region box_;
 };
+
+// So many windows, from each example in turn.
+[[nodiscard]] std::vector<Sample> draw_windows(std::span<const Example> examples, int count,
+                                               const Recipe& recipe, const Crew& crew, Random random);
 
 }  // namespace haar::trainer

@@ -16,6 +16,7 @@ constexpr std::array<Shape, 3> kFurtherShapes{{{Shape::part, 4, 1, {1, 0, 2, 1}}
                                                {Shape::part, 1, 4, {0, 1, 1, 2}},
                                                {Shape::part, 3, 3, {1, 1, 1, 1}}}};
 constexpr Shape kPair{Shape::pair, 1, 1, {}};
+constexpr int kPairsAmongShapes = 3;  // There are many more of them to choose from.
 
 model::Rect rect_of(const Feature& feature, const model::Rect& cells) {
   const auto [x, y, a, b] = feature.cell;
@@ -35,7 +36,7 @@ FeaturePool::FeaturePool(const Recipe& recipe) : recipe_(&recipe) {
   for (const Shape& shape : kBasicShapes) shapes_.push_back(&shape);
   if (recipe.options.classic && recipe.options.classic->basic_shapes) return;
   for (const Shape& shape : kFurtherShapes) shapes_.push_back(&shape);
-  if (!recipe.options.classic) shapes_.insert(shapes_.end(), 3, &kPair);
+  if (!recipe.options.classic) shapes_.insert(shapes_.end(), kPairsAmongShapes, &kPair);
 }
 
 Feature FeaturePool::draw(Random& random) const {

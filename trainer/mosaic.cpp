@@ -16,7 +16,7 @@ constexpr double kLargestScale = 64;
 // the first stages should be quick on photos as they are taken.
 constexpr double kTurn = 8;
 constexpr double kAnyTurnChance = 0.25;
-constexpr double kStretch = 0.15;
+constexpr double kStretch = 0.25;
 
 // A scan looks at every fourth window of the levels below 2, and enlarges nothing; blurred photos look
 // enlarged.
@@ -44,7 +44,8 @@ MosaicPlanner::MosaicPlanner(std::span<const Background> backgrounds, const Reci
       const double columns = photo.size.width / scale - window_.width + 1;
       const double rows = photo.size.height / scale - window_.height + 1;
       if (std::min(columns, rows) < 0.99) break;
-      weight += density_at(scale) * std::max(columns / side, 1.0) * std::max(rows / side, 1.0);
+      weight += (varies_ ? density_at(scale) : 1 / scale) * std::max(columns / side, 1.0) *
+                std::max(rows / side, 1.0);
       levels_.push_back({&photo, scale, weight});
     }
   }

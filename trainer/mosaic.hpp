@@ -39,7 +39,7 @@ class MosaicPlanner {
 
   Size window_;
   int side_;
-  bool varies_;  // Classic stages take the background as it is.
+  bool varies_;  // Classic stages take the background as it is, and mostly near its own size.
   std::vector<Level> levels_;
 };
 

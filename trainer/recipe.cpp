@@ -31,7 +31,7 @@ void check_options(const TrainingOptions& options) {
   check_range("depth", options.depth, 0, kMostDepth);
   check_range("turn", options.augmentation.turn, 0, 180);
   check_range("strength", options.augmentation.strength, 0, 3);
-  check_range("speed", options.speed, 0.01, 100);
+  check_range("speed", options.speed, 0.1, 10);
   check_range("effort", options.effort, 0.01, 100);
   check_range("max_nodes", options.max_nodes, 0, 20'000);
   check_range("false_rate", options.false_rate, 0, 1);
@@ -112,7 +112,7 @@ void choose_amounts(Recipe& recipe) {
     recipe.positives = std::min(options.classic->positives, recipe.objects);
     recipe.negatives = options.classic->negatives;
     recipe.picks = 32'000;
-    recipe.probes = is_lbp ? 1000 : 4000;
+    recipe.probes = is_lbp ? 400 : 4000;
     recipe.most_pixels = 2e9;
     return;
   }
@@ -122,9 +122,10 @@ void choose_amounts(Recipe& recipe) {
   const double most_samples = kMostSampleBytes / sizeof(std::uint32_t) / recipe.row_words() / 2;
   recipe.positives = recipe.negatives =
       std::min(scaled(std::clamp(recipe.objects * 4.0, 5000.0, 40'000.0)), static_cast<int>(most_samples));
-  recipe.picks = std::clamp(recipe.positives / 4, 3000, 64'000);
+  recipe.picks = std::clamp(recipe.positives / 4, 3000, 32'000);
   recipe.probes = std::min(scaled(is_lbp ? 500 : 1000), 4000);
-  recipe.most_pixels = std::clamp(recipe.objects * 1e5, 1e8, 2e9) * options.effort;
+  // Many examples allow a cascade whose false hits are rare, and those take far longer to find.
+  recipe.most_pixels = std::clamp(50.0 * recipe.objects * recipe.objects, 1e8, 4e9) * options.effort;
 }
 
 }  // namespace

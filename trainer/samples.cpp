@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace haar::trainer {
 namespace {
@@ -59,20 +60,30 @@ SampleWindow::SampleWindow(const std::uint32_t* row, const Recipe& recipe)
       tilted_offset(recipe.plane_words()),
       norm(std::bit_cast<float>(row[recipe.row_words() - 1])) {}
 
-std::optional<double> judge(const model::Tables& cascade, const Picture& picture, const Recipe& recipe) {
+std::optional<double> judge(const model::Tables& cascade, const Sample& sample, const Recipe& recipe,
+                            int first_stage) {
   std::vector<std::uint32_t> row(recipe.row_words());
-  if (!write_row(picture, recipe, row.data())) return std::nullopt;
+  if (!write_row(sample.picture, recipe, row.data())) return std::nullopt;
   const SampleWindow window(row.data(), recipe);
-  double sum = 0;
-  int tree = 0;
-  for (const model::Stage& stage : cascade.stages) {
-    // A stage that repeats the trees of the one before begins where that one does, and goes on from its sum.
-    if (stage.first_tree == tree) sum = 0;
-    for (; tree < stage.first_tree + stage.tree_count; ++tree)
+  double sum = sample.sum;
+  for (int stage = first_stage; stage < std::ssize(cascade.stages); ++stage) {
+    if (!continues(cascade, stage)) sum = 0;
+    for (int tree = first_own_tree(cascade, stage); tree < end_tree(cascade.stages[stage]); ++tree) {
       sum += kernels::tree_leaf(cascade, tree, window);
-    if (sum < stage.threshold) return std::nullopt;
+    }
+    if (sum < cascade.stages[stage].threshold) return std::nullopt;
   }
   return sum;
+}
+
+void keep_passing(std::vector<Sample>& samples, const model::Tables& cascade, int first_stage,
+                  const Recipe& recipe, const Crew& crew) {
+  crew.for_chunks(static_cast<int>(samples.size()), 64, [&](int /*chunk*/, int first, int end) {
+    for (Sample& sample : std::span(samples).subspan(first, end - first)) {
+      sample.sum = judge(cascade, sample, recipe, first_stage).value_or(NAN);
+    }
+  });
+  std::erase_if(samples, [](const Sample& sample) { return std::isnan(sample.sum); });
 }
 
 void SampleTable::fill(std::span<const Sample> objects, std::span<const Sample> background) {

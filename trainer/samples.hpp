@@ -30,9 +30,14 @@ struct SampleWindow {
   float norm;
 };
 
-// The last stage's sum for a picture of the window's size, unless the detector would reject it.
-[[nodiscard]] std::optional<double> judge(const model::Tables& cascade, const Picture& picture,
-                                          const Recipe& recipe);
+// The last stage's sum, unless the detector would reject the sample. It has passed the stages before
+// `first_stage`.
+[[nodiscard]] std::optional<double> judge(const model::Tables& cascade, const Sample& sample,
+                                          const Recipe& recipe, int first_stage = 0);
+
+// Gives each sample that sum, and removes those without one.
+void keep_passing(std::vector<Sample>& samples, const model::Tables& cascade, int first_stage,
+                  const Recipe& recipe, const Crew& crew);
 
 // The rows of a stage's samples, those of the objects first.
 class SampleTable {

@@ -8,26 +8,18 @@
 #include <utility>
 
 #include "cascade/flatten.hpp"
-#include "trainer/positives.hpp"
+#include "trainer/stage_plan.hpp"
 #include "trainer/thresholds.hpp"
 
 namespace haar::trainer {
 namespace {
 
-// A stage repeats the trees of the one before and adds this share, so its sum carries all that is known.
-constexpr double kGrowth = 0.35;
-constexpr int kFewestNewTrees = 3;
-constexpr int kMostNewTrees = 150;
-// Most windows meet only the first trees, and stumps give the most for their time.
-constexpr int kLeadingStumps = 60;
-// OpenMV takes no more stumps in a stage, so a cascade of stumps starts a new sum there.
-constexpr int kMostStumpsInStage = 255;
-constexpr int kStumpsOfNewSum = 60;
-
 // The nodes a window that are worth all objects, at speed 1.
 constexpr double kPriceOfRecall = 60;
+constexpr double kNodesOfOverhead = 8;
 // Once time no longer counts, stages still give up this share of the objects' windows against false hits.
 constexpr double kLeastLoss = 0.012;
+constexpr int kNodesBeforeKeeping = 100;
 constexpr int kHeldOutWindows = 20'000;
 constexpr std::size_t kFewestNegatives = 20;
 
@@ -50,9 +42,6 @@ std::shared_ptr<const model::Tables> tables_of(const model::Draft& draft) {
   return model::flatten(open);
 }
 
-// The first trees take full steps, to reject early. Small steps later on fit the noise less.
-double step_of_tree(int tree) { return 0.6 + (1 - 0.6) * 30 / (30 + tree); }
-
 }  // namespace
 
 Training::Training(const Recipe& recipe, Photos& photos, Workbench& workbench, const Crew& crew,
@@ -65,8 +54,12 @@ Training::Training(const Recipe& recipe, Photos& photos, Workbench& workbench, c
       table_(recipe, crew) {
   workbench.use_photos(photos.pixels());
   adopt(recipe.start);
+  if (!recipe.options.classic) {
+    held_out_ = draw_windows(photos.held_out_examples(), kHeldOutWindows, recipe, crew, random_.split());
+    keep_passing(held_out_, *tables_, 0, recipe, crew);
+    recall_ = static_cast<double>(held_out_.size()) / kHeldOutWindows;
+  }
   if (draft_.stages.empty()) return;
-  recall_ = static_cast<double>(held_out_windows(*tables_).size()) / kHeldOutWindows;
   constexpr int kEnoughForRate = 100;
   const Quota trial{kEnoughForRate, recipe.most_pixels / 10, 1e-4};
   const Mined mined = mine_negatives(photos, workbench, trial, recipe, crew, random_.split());
@@ -112,6 +105,7 @@ Mined Training::mine(Random random) {
   if (!draft_.stages.empty() && photos_->next_turn()) workbench_->use_photos(photos_->pixels());
   Quota quota{recipe_->negatives, recipe_->most_pixels, pass_rate_};
   if (recipe_->options.classic) {
+    quota.samples -= static_cast<int>(background_.size());  // Those that passed the last stage serve again.
     // So many windows without enough hits show that the rate is reached.
     quota.most_windows = quota.samples / false_rate();
   } else {
@@ -129,16 +123,15 @@ std::optional<Ending> Training::reason_to_end(const Mined& mined) const {
   }
   if (mined.pass_rate() <= false_rate()) return Ending::false_rate_reached;
   if (!recipe_->options.classic && nodes_ >= recipe_->options.max_nodes) return Ending::size_reached;
-  if (mined.samples.size() < std::min<std::size_t>(kFewestNegatives, recipe_->negatives))
+  if (mined.samples.size() < std::min<std::size_t>(kFewestNegatives, recipe_->negatives / 2))
     return Ending::out_of_negatives;
   return std::nullopt;
 }
 
 // Goes toward the wanted rate of false hits, but keeps half of the objects' windows whatever that leaves.
 void Training::tighten_last_stage(const Mined& mined) {
-  const std::vector<Sample> held_out = held_out_windows(*tables_);
-  if (held_out.empty()) return;
-  const Sums objects(sums_of(held_out));
+  if (held_out_.empty()) return;
+  const Sums objects(sums_of(held_out_));
   const Sums background(sums_of(mined.samples));
   const float threshold = std::min(background.threshold_leaving(false_rate() / mined.pass_rate()),
                                    objects.threshold_keeping(0.5));
@@ -150,21 +143,16 @@ std::vector<Sample> Training::draw_objects(Random random) const {
   const double wanted = recipe_->positives / std::max(recall_, 0.3);
   const int draws =
       recipe_->options.classic ? std::min(examples, round_to_int(1.1 * wanted)) : round_to_int(wanted);
-  std::vector<Sample> objects = draw_positives(photos_->examples(), draws, *tables_, *recipe_, *crew_,
-                                               recipe_->options.classic ? random_ : random);
+  std::vector<Sample> objects =
+      draw_windows(photos_->examples(), draws, *recipe_, *crew_, recipe_->options.classic ? random_ : random);
+  keep_passing(objects, *tables_, 0, *recipe_, *crew_);
   objects.resize(std::min<std::size_t>(objects.size(), recipe_->positives));
   return objects;
 }
 
-// The same windows every time.
-std::vector<Sample> Training::held_out_windows(const model::Tables& cascade) const {
-  return draw_positives(photos_->held_out_examples(), kHeldOutWindows, cascade, *recipe_, *crew_,
-                        Random(recipe_->options.seed));
-}
-
 bool Training::add_classic_stage(std::vector<Sample> objects, std::vector<Sample> background, Random random) {
   const ClassicStages& classic = *recipe_->options.classic;
-  background_ = std::move(background);
+  std::ranges::move(background, std::back_inserter(background_));
   forget_sums(objects);
   forget_sums(background_);
   Booster booster(objects, background_, table_, *recipe_, *workbench_, *crew_);
@@ -177,58 +165,64 @@ bool Training::add_classic_stage(std::vector<Sample> objects, std::vector<Sample
     false_alarms = Sums(booster.background_sums()).share_passing(stage.threshold);
   }
   if (stage.trees.empty()) return false;
+  // A stage that rejects more than it must gives half of the surplus to the objects that it has not seen.
+  const Sums rest(booster.background_sums());
+  const double allowed = (false_alarms + std::min(classic.max_false_alarm_rate, 0.5)) / 2;
+  stage.threshold = std::min(stage.threshold, rest.threshold_leaving(allowed));
+  false_alarms = rest.share_passing(stage.threshold);
   recall_ *= Sums(booster.object_sums()).share_passing(stage.threshold);
   pass_rate_ *= std::max(false_alarms, 0.01);
   adopt(std::move(draft));
+  learnt_from_ = static_cast<int>(background_.size());
+  keep_passing(background_, *tables_, static_cast<int>(draft_.stages.size()) - 1, *recipe_, *crew_);
+  background_.resize(std::min<std::size_t>(background_.size(), recipe_->negatives / 2));
   return true;
 }
 
 // The fresh ones come first.
 void Training::keep_hardest_with(std::vector<Sample> fresh) {
   std::ranges::stable_sort(background_, std::greater(), &Sample::sum);
-  background_.resize(std::min(background_.size(), std::min<std::size_t>(recipe_->negatives - fresh.size(),
-                                                                        nodes_ < 100 ? 0 : 1 << 30)));
+  // While the stages must be quick, they learn from the background just as it comes.
+  const std::size_t room = nodes_ < kNodesBeforeKeeping ? 0 : recipe_->negatives - fresh.size();
+  background_.resize(std::min(background_.size(), room));
   background_.insert(background_.begin(), std::make_move_iterator(fresh.begin()),
                      std::make_move_iterator(fresh.end()));
 }
 
 bool Training::add_stage(std::vector<Sample> objects, std::vector<Sample> fresh, Random random) {
-  const TrainingOptions& options = recipe_->options;
   const std::size_t fresh_count = fresh.size();
   keep_hardest_with(std::move(fresh));
+  learnt_from_ = static_cast<int>(background_.size());
   model::Draft draft = draft_;
   draft.stages.push_back(draft.stages.empty() ? model::DraftStage() : draft.stages.back());
   model::DraftStage& stage = draft.stages.back();
-  auto first = static_cast<int>(stage.trees.size());
-  int count = first == 0 ? 4 : std::clamp<int>(round_to_int(kGrowth * first), kFewestNewTrees, kMostNewTrees);
-  if (options.depth == 1 && recipe_->kind() == model::FeatureKind::haar) {
-    if (first >= kMostStumpsInStage) {
-      stage.trees.clear();
-      forget_sums(objects);
-      forget_sums(background_);
-      first = 0;
-      count = kStumpsOfNewSum;
-    }
-    count = std::min(count, kMostStumpsInStage - first);
+  const StagePlan plan = plan_stage(nodes_, static_cast<int>(stage.trees.size()), *recipe_);
+  if (plan.starts_afresh) {
+    stage.trees.clear();
+    forget_sums(objects);
+    forget_sums(background_);
   }
 
   Booster booster(objects, background_, table_, *recipe_, *workbench_, *crew_);
-  const int depth = nodes_ < kLeadingStumps ? 1 : nodes_ < 600 ? std::min(options.depth, 2) : options.depth;
-  for (int tree = first; tree < first + count; ++tree) {
-    if (!booster.add_tree(draft, depth, step_of_tree(tree), random.split())) break;
+  const auto first = static_cast<int>(stage.trees.size());
+  for (int tree = first; tree < first + plan.new_trees; ++tree) {
+    if (!booster.add_tree(draft, plan.depth, step_of_tree(tree), random.split())) break;
   }
   if (std::ssize(stage.trees) == first) return false;
   for (std::size_t i = 0; i < background_.size(); ++i) background_[i].sum = booster.background_sums()[i];
 
   stage.threshold = -HUGE_VALF;
-  const std::vector<Sample> held_out = held_out_windows(*model::flatten(draft));
-  const Sums kept(held_out.empty() ? booster.object_sums() : sums_of(held_out));
+  keep_passing(held_out_, *model::flatten(draft), static_cast<int>(draft_.stages.size()), *recipe_, *crew_);
+  const Sums kept = held_out_.empty() ? Sums(booster.object_sums()) : Sums(sums_of(held_out_));
   const Sums background(booster.background_sums().first(fresh_count));
-  // A window that passes goes on to cost about as many nodes as it has met so far.
-  const double nodes_at_stake = pass_rate_ * (static_cast<double>(draft.features.size()) + 8);
+  // A window that passes goes on to cost about as many nodes as it has met so far, and a stage's overhead.
+  const double nodes_at_stake = pass_rate_ * (static_cast<double>(draft.features.size()) + kNodesOfOverhead);
+  const double speed = recipe_->options.speed;
   stage.threshold =
-      cheapest_threshold(kept, background, kPriceOfRecall / options.speed / nodes_at_stake, kLeastLoss);
-  recall_ = kept.share_passing(stage.threshold) * static_cast<double>(held_out.size()) / kHeldOutWindows;
+      cheapest_threshold(kept, background, kPriceOfRecall / speed / nodes_at_stake, kLeastLoss * speed);
+
+  std::erase_if(held_out_, [&](const Sample& sample) { return sample.sum < stage.threshold; });
+  recall_ = static_cast<double>(held_out_.size()) / kHeldOutWindows;
   pass_rate_ *= std::max(background.share_passing(stage.threshold), 0.1);
   adopt(std::move(draft));
   return true;
@@ -243,7 +237,7 @@ StageReport Training::report() const {
   const double by_rate = std::pow(std::log(pass_rate_) / std::log(false_rate()), 4);
   return {.stages = stages,
           .nodes = nodes_,
-          .negatives = static_cast<int>(background_.size()),
+          .negatives = learnt_from_,
           .recall = recall_,
           .pass_rate = pass_rate_,
           .done = std::min(std::max(by_size, by_rate), 1.0),

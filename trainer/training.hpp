@@ -34,7 +34,6 @@ class Training {
   [[nodiscard]] bool add_stage(std::vector<Sample> objects, std::vector<Sample> fresh, Random random);
   void keep_hardest_with(std::vector<Sample> fresh);
   void adopt(model::Draft draft);
-  [[nodiscard]] std::vector<Sample> held_out_windows(const model::Tables& cascade) const;
   [[nodiscard]] double false_rate() const;
 
   const Recipe* recipe_;
@@ -47,7 +46,9 @@ class Training {
   model::Draft draft_;
   std::shared_ptr<const model::Tables> tables_;
   int nodes_ = 0;
-  std::vector<Sample> background_;  // What the latest stage learnt from.
+  std::vector<Sample> background_;  // What is kept of the windows that earlier stages learnt from.
+  int learnt_from_ = 0;
+  std::vector<Sample> held_out_;  // The windows on held-out objects that still pass.
   double pass_rate_ = 1;
   double recall_ = 1;
 };

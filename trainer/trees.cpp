@@ -17,6 +17,9 @@ constexpr int kRefiningRounds = 2;
 constexpr std::size_t kParents = 8;
 constexpr int kProbesPerVariation = 5;
 constexpr std::size_t kLeastPicksToSplit = 10;
+// Small features are often exactly 0, and the CPU's filter cannot tell which side of a threshold of 0 that
+// is.
+constexpr float kBelowZero = -2e-5F;
 
 // Pads each class to whole blocks.
 train::Question arrange(std::vector<train::Pick>& picks, int objects, const Recipe& recipe) {
@@ -117,6 +120,7 @@ BareTree TreeGrower::grow(Picks picks, int depth, Random random) const {
     if (recipe_->kind() == model::FeatureKind::haar) {
       node.threshold =
           train::haar_bin_start(choice->split.first_right_bin) / pool_.probe(choice->feature).scale;
+      if (node.threshold == 0) node.threshold = kBelowZero;
     }
     tree.features.push_back(FeaturePool::drafted(choice->feature));
     auto [left, right] =

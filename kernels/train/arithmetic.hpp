@@ -180,11 +180,11 @@ HAAR_HOST_DEVICE Split best_subset(const Question& question, const Histogram& hi
     for (int word = 0; word < model::kSubsetWordsPerNode; ++word) {
       std::uint32_t codes = 0;
       for (int bit = 0; bit < 32; ++bit) {
-        // A code that no sample has goes with the background.
+        // A code that no sample has goes right, since a lost object costs more than a later rejection.
         const ClassWeights here = histogram.at(32 * word + bit);
         const int goes_left =
-            static_cast<float>(here.objects) <= cut * static_cast<float>(here.objects + here.background) ? 1
-                                                                                                         : 0;
+            static_cast<float>(here.objects) < cut * static_cast<float>(here.objects + here.background) ? 1
+                                                                                                        : 0;
         codes |= static_cast<std::uint32_t>(goes_left) << bit;
         left.add({goes_left * here.objects, goes_left * here.background});
       }

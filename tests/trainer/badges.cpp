@@ -40,8 +40,8 @@ TrainingSet badge_set(int photos, int side) {
 TrainingOptions quick_options(Features features) {
   return {.features = features,
           .window = {14, 14},
-          .effort = 0.1,
-          .max_nodes = 100,
+          .effort = features == Features::lbp ? 0.5 : 0.1,  // Its 256 codes need more samples.
+          .max_nodes = 200,
           .false_rate = 3e-5,
           .settings = {.backend = Backend::cpu}};
 }

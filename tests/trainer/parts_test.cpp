@@ -99,7 +99,7 @@ TEST_P(Workbenches, MineWindowsWithTheSumsThatTheTrainerComputes) {
   workbench->use_cascade(*cascade);
   const Mined mined = mine_negatives(photos, *workbench, {200, 1e7, 1e-3}, recipe, crew, Random(3));
   ASSERT_EQ(mined.samples.size(), 200);
-  for (const Sample& sample : mined.samples) EXPECT_EQ(judge(*cascade, sample.picture, recipe), sample.sum);
+  for (const Sample& sample : mined.samples) EXPECT_EQ(judge(*cascade, sample, recipe), sample.sum);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Workbenches,

@@ -166,7 +166,7 @@ TEST(Train, NamesWhatItCannotLearnFrom) {
               HasSubstr("no pixels"));
   EXPECT_THAT(message([](Set, Choices options) { options.window = {120, 120}; }),
               HasSubstr("as large as the window"));
-  EXPECT_EQ(message([](Set, Choices options) { options.speed = 0; }), "speed must be from 0.01 to 100");
+  EXPECT_EQ(message([](Set, Choices options) { options.speed = 0; }), "speed must be from 0.1 to 10");
   EXPECT_THAT(message([](Set, Choices options) { options.resume = "<html>"; }), HasSubstr("cannot load"));
   const GreyImage flat{96, 96, std::vector<std::uint8_t>(std::size_t{96} * 96, 90)};
   EXPECT_THAT(message([&](Set set, Choices) {
