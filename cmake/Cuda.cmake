@@ -8,19 +8,31 @@ endif()
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "No CUDA compiler found: building the CPU backend only")
+  unset(CMAKE_CUDA_COMPILER CACHE)  # Or nvcc would not be looked for again once it is installed.
+  unset(CMAKE_CUDA_COMPILER)
+  message(WARNING "No CUDA compiler found: building the CPU backend only. For the GPU, put nvcc on the PATH and "
+                  "configure again; -DHAARDETECT_CUDA=OFF silences this.")
   return()
 endif()
 
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
-if(nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12)
-  message(WARNING "CUDA ${CMAKE_MATCH_1} lacks C++20, which needs 12: building the CPU backend only")
+string(REGEX REPLACE ".*release ([0-9]+\\.[0-9]+).*" "\\1" nvcc_version "${nvcc_version}")
+if(nvcc_version VERSION_LESS 12)
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  message(WARNING "CUDA ${nvcc_version} lacks C++20, which needs 12: building the CPU backend only")
   return()
 endif()
 
 # Machine code for Turing, for Ampere and Ada, and for Hopper. The driver compiles the PTX for later chips.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures to build for")
+  set(architectures 75-real 80-real 90)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    list(APPEND architectures 87-real)  # Jetson Orin, which Ampere's code does not serve.
+  endif()
+  if(nvcc_version VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100-real 120-real)  # Blackwell, where compiling the PTX takes seconds.
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)

@@ -20,7 +20,18 @@ target_compile_options(haar_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
 
 if(HAARDETECT_SANITIZE)
-  add_compile_options(-fsanitize=${HAARDETECT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Counting branches for the fuzzers would slow every test, so only `haar_guides_fuzzers` turns it on.
+  string(REPLACE ",fuzzer-no-link" "" everywhere ${HAARDETECT_SANITIZE})
+  add_compile_options(-fsanitize=${everywhere} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(HAARDETECT_SANITIZED _GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${HAARDETECT_SANITIZE})
 endif()
+
+# haar_guides_fuzzers(target...) lets the fuzzers see which branches those of the targets that exist take.
+function(haar_guides_fuzzers)
+  foreach(target IN LISTS ARGN)
+    if(HAARDETECT_SANITIZE MATCHES fuzzer AND TARGET ${target})
+      target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    endif()
+  endforeach()
+endfunction()

@@ -9,7 +9,7 @@ venv=$root/.venv
 run_packages=(
   cmake g++ make ninja-build pkg-config
   libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
-  libcli11-dev libfmt-dev libstb-dev libvips-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libstb-dev libvips-dev libyaml-cpp-dev nlohmann-json3-dev
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales
@@ -55,6 +55,11 @@ configure() {
 configure_sanitized() {
   configure "$1" -DHAARDETECT_SANITIZE="$2" -DHAARDETECT_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_CXX_FLAGS="-O1 -g1" "${@:3}"
+}
+
+# One tree serves ASan, UBSan and the fuzzers.
+configure_asan() {
+  CC=clang-19 CXX=clang++-19 configure_sanitized "$build-asan" address,undefined,fuzzer-no-link
 }
 
 # compile FOLDER [--target TARGET...]
