@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from haardetect import _core
+from haardetect._errors import CascadeError
 
 CascadeSource: TypeAlias = str | os.PathLike[str] | bytes
 
@@ -16,20 +17,43 @@ BUILTIN_CASCADES: tuple[str, ...] = tuple(_core.Cascade.builtin_names())
 _KEPT_DETECTORS = 16
 # File times are coarse, so a file this fresh could change again without its times changing.
 _SETTLING_NS = 100_000_000
+# More than the library accepts, so that it refuses an endless file.
+_MOST_BYTES_READ = 64 << 20
+
+
+class _FileContent(bytes):
+    """A cascade file's bytes, which keep its name for messages."""
+
+    name: str
 
 
 def load_cascade(source: CascadeSource) -> _core.Cascade:
     source = _checked(source)
-    if isinstance(source, bytes):
+    if not isinstance(source, bytes):
+        return _core.Cascade.load(source) if isinstance(source, str) else _core.Cascade.from_file(source)
+    try:
         return _core.Cascade.from_memory(source)
-    return _core.Cascade.load(source) if isinstance(source, str) else _core.Cascade.from_file(source)
+    except CascadeError as error:
+        if not isinstance(source, _FileContent):
+            raise
+        raise CascadeError(f"cannot load cascade {source.name!r}: {str(error).partition(': ')[2]}") from None
 
 
 def portable(source: CascadeSource) -> CascadeSource:
-    """The cascade in a form that another machine can load: a file becomes its content."""
-    if isinstance(source, bytes) or source in BUILTIN_CASCADES or not Path(source).is_file():
+    """The cascade in a form that another machine can load: a file becomes its content.
+
+    Load this in place of the file, which may have changed since, or be a pipe.
+    """
+    source = _checked(source)
+    if isinstance(source, bytes) or source in BUILTIN_CASCADES:
         return source
-    return Path(source).read_bytes()
+    try:
+        with Path(source).open("rb") as file:
+            content = _FileContent(file.read(_MOST_BYTES_READ))
+    except (OSError, ValueError):
+        return source  # Loading it will give the reason.
+    content.name = os.fspath(source)
+    return content
 
 
 def shared_detector(

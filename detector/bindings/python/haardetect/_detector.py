@@ -70,8 +70,8 @@ class Detector:
         device: int = 0,
     ) -> None:
         self._settings = detection_settings(backend, threads, device)
-        self._started: _core.Detector | None = _core.Detector(load_cascade(cascade), *self._settings)
         self._source = portable(cascade)
+        self._started: _core.Detector | None = _core.Detector(load_cascade(self._source), *self._settings)
 
     def detect(
         self, image: object, *, order: Order = "bgr", layout: Layout = "hwc", **options: Unpack[Options]

@@ -60,9 +60,8 @@ class Search:
     ) -> None:
         self._views = reals("angles", angles), bool(mirror), bool(thorough)
         self._settings = detection_settings(backend, threads, device)
-        self._sources = _as_list(cascades), _as_list(within)
+        self._sources = [*map(portable, _as_list(cascades))], [*map(portable, _as_list(within))]
         self._started: _core.Search | None = self._start()
-        self._sources = [*map(portable, self._sources[0])], [*map(portable, self._sources[1])]
 
     def find(
         self, image: object, *, order: Order = "bgr", layout: Layout = "hwc", **options: Unpack[Options]
