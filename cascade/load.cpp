@@ -52,11 +52,14 @@ std::string gunzip(std::string_view packed) {
 }
 
 std::shared_ptr<const Tables> load(std::string bytes) {
-  const bool is_gzip = bytes.starts_with("\x1f\x8b");
-  return flatten(parse_xml(is_gzip ? gunzip(bytes) : std::move(bytes)));
+  return flatten(parse_xml(plain_text(std::move(bytes))));
 }
 
 }  // namespace
+
+std::string plain_text(std::string bytes) {
+  return bytes.starts_with("\x1f\x8b") ? gunzip(bytes) : std::move(bytes);
+}
 
 std::shared_ptr<const Tables> load_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);

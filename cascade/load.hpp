@@ -1,9 +1,10 @@
-// From a file or its bytes, plain or gzipped, to tables. Both functions throw LoadError.
+// From a file or its bytes, plain or gzipped, to tables. The functions throw LoadError.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "cascade/tables.hpp"
@@ -15,5 +16,8 @@ inline constexpr std::size_t kMaxCascadeBytes = std::size_t{32} << 20;
 
 [[nodiscard]] std::shared_ptr<const Tables> load_file(const std::filesystem::path& path);
 [[nodiscard]] std::shared_ptr<const Tables> load_bytes(std::string_view bytes);
+
+// The bytes themselves, unless they are gzipped.
+[[nodiscard]] std::string plain_text(std::string bytes);
 
 }  // namespace haar::model

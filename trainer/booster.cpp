@@ -84,10 +84,12 @@ TreeGrower::Picks Booster::pick(Random random) const {
       const double picks = weights_[i] * scales_.at(class_of(i)) * recipe_->picks;
       if (picks >= 1) {
         parts[chunk].push_back({i, static_cast<int>(picks * kLeastPickWeight)});
-      } else if ((owed += picks) >= 1) {
-        owed -= 1;
-        parts[chunk].push_back({i, kLeastPickWeight});
+        continue;
       }
+      owed += picks;
+      if (owed < 1) continue;
+      owed -= 1;
+      parts[chunk].push_back({i, kLeastPickWeight});
     }
   });
   TreeGrower::Picks picks;

@@ -41,7 +41,7 @@ class CpuWorkbench final : public Workbench {
     // Every task reads all blocks, so tasks are as large as the cache allows their histograms to be.
     constexpr int kMostProbesPerTask = 256;
     const auto count = static_cast<int>(probes.size());
-    const int tasks = round_up(divide_up(count, kMostProbesPerTask), crew_->count());
+    const int tasks = crew_->count() * (1 + count / (kMostProbesPerTask * crew_->count()));
     std::vector<train::Split> splits(count);
     crew_->for_chunks(count, divide_up(count, tasks), [&](int /*chunk*/, int first, int end) {
       train::find_splits(question_, {blocks_.data(), samples_.row_words}, picks_,

@@ -37,7 +37,7 @@ void blur(Picture& window, double amount) {
   for (int y = 0; y < window.height; ++y) {
     for (int x = 0; x < window.width; ++x) {
       const double around = (at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1)) / 4.0;
-      window.plane().row(y)[x] = static_cast<std::uint8_t>(std::lerp(at(x, y), around, amount) + 0.5);
+      window.plane().row(y)[x] = static_cast<std::uint8_t>(std::lround(std::lerp(at(x, y), around, amount)));
     }
   }
 }

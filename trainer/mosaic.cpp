@@ -40,13 +40,15 @@ MosaicPlanner::MosaicPlanner(std::span<const Background> backgrounds, const Reci
     : window_(recipe.window()), side_(side), varies_(!recipe.options.classic) {
   double weight = 0;
   for (const Background& photo : backgrounds) {
-    for (double scale = varies_ ? 1 / kLevelRatio : 1; scale < kLargestScale; scale *= kLevelRatio) {
+    double scale = varies_ ? 1 / kLevelRatio : 1;
+    while (scale < kLargestScale) {
       const double columns = photo.size.width / scale - window_.width + 1;
       const double rows = photo.size.height / scale - window_.height + 1;
       if (std::min(columns, rows) < 0.99) break;
       weight += (varies_ ? density_at(scale) : 1 / scale) * std::max(columns / side, 1.0) *
                 std::max(rows / side, 1.0);
       levels_.push_back({&photo, scale, weight});
+      scale *= kLevelRatio;
     }
   }
 }

@@ -54,6 +54,13 @@ Mined collect(const Mosaic& mosaic, std::vector<kernels::Hit> hits, double share
 
 }  // namespace
 
+void Mined::add(Mined more, std::size_t most_samples) {
+  std::ranges::move(more.samples, std::back_inserter(samples));
+  samples.resize(std::min(samples.size(), most_samples));
+  windows += more.windows;
+  passed += more.passed;
+}
+
 Mined mine_negatives(const Photos& photos, Workbench& workbench, const Quota& quota, const Recipe& recipe,
                      const Crew& crew, Random random) {
   const Size window = recipe.window();
@@ -82,15 +89,10 @@ Mined mine_negatives(const Photos& photos, Workbench& workbench, const Quota& qu
       const Mosaic mosaic = planner.plan(mosaic_pixels, own.split());
       parts.at(slot) = collect(mosaic, workbench.scan(mosaic, slot), share, photos, window, own);
     });
-    for (Mined& part : parts) {
-      std::ranges::move(part.samples, std::back_inserter(all.samples));
-      all.windows += part.windows;
-      all.passed += part.passed;
-    }
+    for (Mined& part : parts) all.add(std::move(part), quota.samples);
     pixels += mosaic_pixels * kMosaicsAtOnce;
     samples_per_pixel = static_cast<double>(all.samples.size() + 1) / pixels;
   }
-  all.samples.resize(std::min<std::size_t>(all.samples.size(), quota.samples));
   return all;
 }
 

@@ -23,6 +23,7 @@ struct Mined {
   double passed = 0;
 
   [[nodiscard]] double pass_rate() const { return passed / windows; }
+  void add(Mined more, std::size_t most_samples);
 };
 
 // The workbench holds the photos and the cascade.

@@ -40,7 +40,8 @@ Photos::Photos(const TrainingSet& set, const Recipe& recipe, const Crew& crew, R
       is_held_out_(set.photos.size()) {
   if (!recipe.options.classic && recipe.objects >= kLeastObjectsToHoldOut) hold_out();
   // Growing by copies would need more than the budget, and pages that are never written cost nothing.
-  pixels_.reserve(budget_ + static_cast<std::size_t>(kMostBackgroundPixels));
+  constexpr auto kMostOfPhoto = static_cast<std::size_t>(kMostBackgroundPixels);
+  pixels_.reserve(std::min(budget_, background_count() * kMostOfPhoto) + kMostOfPhoto);
   open_in_order(true);
   if (backgrounds_.empty()) {
     throw ArgumentError(
@@ -76,6 +77,10 @@ std::vector<std::size_t> Photos::held_out() const {
     if (is_held_out_[photo]) photos.push_back(photo);
   }
   return photos;
+}
+
+std::size_t Photos::background_count() const {
+  return std::ranges::count_if(order_, [&](std::size_t photo) { return is_background(photo); });
 }
 
 bool Photos::next_turn() {

@@ -30,6 +30,7 @@ class Photos {
 
   [[nodiscard]] const std::vector<Background>& backgrounds() const { return backgrounds_; }
   [[nodiscard]] const std::vector<std::uint8_t>& pixels() const { return pixels_; }
+  [[nodiscard]] std::size_t background_count() const;  // In all turns together.
   // Gives the next photos their turn as background. False if all are in memory anyway.
   bool next_turn();
 

@@ -5,6 +5,7 @@
 #include <haardetect/error.hpp>
 #include <string>
 
+#include "cascade/load.hpp"
 #include "cascade/xml.hpp"
 #include "kernels/rounding.hpp"
 #include "trainer/geometry.hpp"
@@ -90,8 +91,9 @@ Size choose_window(std::vector<Region>& objects) {
 
 void resume(Recipe& recipe) {
   static_cast<void>(Cascade::from_memory(recipe.options.resume));  // For its checks and messages.
-  recipe.start = model::parse_xml(recipe.options.resume);
   TrainingOptions& options = recipe.options;
+  options.resume = model::plain_text(std::move(options.resume));
+  recipe.start = model::parse_xml(options.resume);
   options.window = {recipe.start.window_width, recipe.start.window_height};
   if (recipe.start.kind == model::FeatureKind::lbp) {
     options.features = Features::lbp;

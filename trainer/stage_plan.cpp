@@ -26,7 +26,7 @@ StagePlan plan_stage(int nodes, int trees, const Recipe& recipe) {
   const int deepest = nodes < kNodesBeforeTrees       ? 1
                       : nodes < kNodesBeforeDeepTrees ? 2
                                                       : recipe.options.depth;
-  const int depth = std::min(recipe.options.depth, deepest);
+  const int depth = std::max(std::min(recipe.options.depth, deepest), 1);
   const int tree_nodes = (1 << depth) - 1;
   const int grown = round_to_int(kGrowth * (depth == 1 ? trees : nodes));
   int new_trees = divide_up(std::clamp(grown, kFewestNewNodes, kMostNewNodes), tree_nodes);

@@ -1,11 +1,25 @@
 #include <haardetect/error.hpp>
 #include <haardetect/train.hpp>
 
+#include "cascade/load.hpp"
+#include "cascade/xml.hpp"
 #include "cascade/xml_writer.hpp"
 #include "detector/api/arguments.hpp"
 #include "trainer/training.hpp"
 
 namespace haar {
+namespace {
+
+// A file holds every repeat of a tree, so a long cascade can outgrow what the detector loads.
+bool can_be_loaded(const model::Draft& draft, const std::string& xml) {
+  std::size_t nodes = 0;
+  for (const model::DraftStage& stage : draft.stages) {
+    for (const model::DraftTree& tree : stage.trees) nodes += tree.nodes.size();
+  }
+  return nodes <= model::kMaxNodes && xml.size() <= model::kMaxCascadeBytes;
+}
+
+}  // namespace
 
 TrainedCascade train(const TrainingSet& set, const TrainingOptions& options,
                      const TrainingObserver& observer) {
@@ -15,7 +29,7 @@ TrainedCascade train(const TrainingSet& set, const TrainingOptions& options,
   const trainer::Crew crew(threads, observer.should_stop);
   const std::unique_ptr<trainer::Workbench> workbench = trainer::make_workbench(settings, crew);
 
-  TrainedCascade result{.xml = options.resume, .held_out = {}, .backend = workbench->backend()};
+  TrainedCascade result{.xml = recipe.options.resume, .held_out = {}, .backend = workbench->backend()};
   try {
     trainer::Random random(options.seed);
     trainer::Photos photos(set, recipe, crew, random.split());
@@ -26,7 +40,14 @@ TrainedCascade train(const TrainingSet& set, const TrainingOptions& options,
       if (training.cascade().stages.empty()) {
         throw ArgumentError("no feature tells the objects from the background; check the labels");
       }
-      result.xml = model::write_xml(training.cascade(), kTrainedMark);
+      std::string xml = model::write_xml(training.cascade(), kTrainedMark);
+      if (!can_be_loaded(training.cascade(), xml)) {
+        if (result.xml.empty())
+          throw ArgumentError("the first stage is too large to load; allow it fewer trees");
+        result.ending = Ending::size_reached;
+        break;
+      }
+      result.xml = std::move(xml);
       result.ending = ending.value_or(Ending::stopped);
       if (ending) break;
       StageReport report = training.report();
@@ -44,7 +65,7 @@ std::string_view describe(Ending ending) {
     case Ending::false_rate_reached:
       return "The cascade passes no more of the background than it may.";
     case Ending::size_reached:
-      return "The cascade has reached its full size.";
+      return "The cascade has reached its full size, which is the limit on its nodes or stages.";
     case Ending::out_of_negatives:
       return "The background has no more windows that the cascade passes; more photos without the object "
              "would help.";

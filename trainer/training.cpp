@@ -21,7 +21,7 @@ constexpr double kNodesOfOverhead = 8;
 constexpr double kLeastLoss = 0.012;
 constexpr int kNodesBeforeKeeping = 100;
 constexpr int kHeldOutWindows = 20'000;
-constexpr std::size_t kFewestNegatives = 20;
+constexpr int kFewestNegatives = 20;
 
 std::vector<double> sums_of(std::span<const Sample> samples) {
   std::vector<double> sums(samples.size());
@@ -80,7 +80,9 @@ std::optional<Ending> Training::advance() {
   Random random = random_.branch(draft_.stages.size());
   Mined mined = mine(random.split());
   if (const std::optional<Ending> ending = reason_to_end(mined)) {
-    if (ending == Ending::size_reached) tighten_last_stage(mined);
+    // A cascade that was complete when it was resumed stays as it is.
+    if (ending == Ending::size_reached && draft_.stages.size() > recipe_->start.stages.size())
+      tighten_last_stage(mined);
     return ending;
   }
   pass_rate_ = mined.pass_rate();
@@ -102,7 +104,7 @@ double Training::false_rate() const {
 }
 
 Mined Training::mine(Random random) {
-  if (!draft_.stages.empty() && photos_->next_turn()) workbench_->use_photos(photos_->pixels());
+  if (!draft_.stages.empty()) next_turn();
   Quota quota{recipe_->negatives, recipe_->most_pixels, pass_rate_};
   if (recipe_->options.classic) {
     quota.samples -= static_cast<int>(background_.size());  // Those that passed the last stage serve again.
@@ -112,7 +114,27 @@ Mined Training::mine(Random random) {
     // A few trees need few samples, and the hardest of the earlier ones fill the other half.
     quota.samples = std::min(quota.samples / 2, 10'000 + 500 * nodes_);
   }
-  return mine_negatives(*photos_, *workbench_, quota, *recipe_, *crew_, random);
+  Mined mined = mine_negatives(*photos_, *workbench_, quota, *recipe_, *crew_, random);
+
+  // One turn's photos may be easy ones, so the training ends only on the word of them all.
+  const auto would_end = [&] { return mined.pass_rate() <= false_rate() || is_too_few(mined); };
+  for (std::size_t seen = photos_->backgrounds().size();
+       would_end() && seen < photos_->background_count() && next_turn();
+       seen += photos_->backgrounds().size()) {
+    mined.add(mine_negatives(*photos_, *workbench_, quota, *recipe_, *crew_, random.branch(seen)),
+              quota.samples);
+  }
+  return mined;
+}
+
+bool Training::next_turn() {
+  const bool has_changed = photos_->next_turn();
+  if (has_changed) workbench_->use_photos(photos_->pixels());
+  return has_changed;
+}
+
+bool Training::is_too_few(const Mined& mined) const {
+  return std::ssize(mined.samples) < std::clamp(recipe_->negatives / 2, 1, kFewestNegatives);
 }
 
 std::optional<Ending> Training::reason_to_end(const Mined& mined) const {
@@ -123,8 +145,7 @@ std::optional<Ending> Training::reason_to_end(const Mined& mined) const {
   }
   if (mined.pass_rate() <= false_rate()) return Ending::false_rate_reached;
   if (!recipe_->options.classic && nodes_ >= recipe_->options.max_nodes) return Ending::size_reached;
-  if (mined.samples.size() < std::min<std::size_t>(kFewestNegatives, recipe_->negatives / 2))
-    return Ending::out_of_negatives;
+  if (is_too_few(mined)) return Ending::out_of_negatives;
   return std::nullopt;
 }
 
@@ -159,7 +180,8 @@ bool Training::add_classic_stage(std::vector<Sample> objects, std::vector<Sample
   model::Draft draft = draft_;
   model::DraftStage& stage = draft.stages.emplace_back();
   double false_alarms = 1;
-  while (false_alarms > classic.max_false_alarm_rate && std::ssize(stage.trees) < classic.max_trees &&
+  while ((stage.trees.empty() || false_alarms > classic.max_false_alarm_rate) &&
+         std::ssize(stage.trees) < classic.max_trees &&
          booster.add_tree(draft, recipe_->options.depth, 1, random.split())) {
     stage.threshold = Sums(booster.object_sums()).threshold_keeping(classic.min_hit_rate);
     false_alarms = Sums(booster.background_sums()).share_passing(stage.threshold);

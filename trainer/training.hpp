@@ -26,6 +26,8 @@ class Training {
 
  private:
   [[nodiscard]] Mined mine(Random random);
+  bool next_turn();
+  [[nodiscard]] bool is_too_few(const Mined& mined) const;
   [[nodiscard]] std::optional<Ending> reason_to_end(const Mined& mined) const;
   void tighten_last_stage(const Mined& mined);
   [[nodiscard]] std::vector<Sample> draw_objects(Random random) const;

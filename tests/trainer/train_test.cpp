@@ -52,7 +52,7 @@ TEST(Train, LearnsAnObjectWithEachKindOfFeature) {
     const Tally tally = tally_of(trained.xml);
     EXPECT_GE(tally.found, 28);
     EXPECT_LE(tally.false_boxes, 2);
-    EXPECT_EQ(trained.ending, Ending::false_rate_reached);
+    EXPECT_EQ(trained.ending, features == Features::lbp ? Ending::size_reached : Ending::false_rate_reached);
     EXPECT_EQ(trained.held_out.size(), 8);
     EXPECT_EQ(trained.xml.find("<tilted>1") != std::string::npos, features == Features::haar_tilted);
   }
@@ -100,6 +100,37 @@ TEST(Train, AStoppedTrainingKeepsItsStagesAndResumes) {
   EXPECT_GT(Cascade::from_memory(resumed.xml).stage_count(), 2);
   EXPECT_EQ(resumed.held_out, stopped.held_out);
   EXPECT_GE(tally_of(resumed.xml).found, 28);
+}
+
+TEST(Train, ResumingACompleteCascadeChangesNothing) {
+  TrainingOptions options = quick_options();
+  options.max_nodes = 10;
+  const std::string complete = options.resume = train(badge_set(40), options).xml;
+  EXPECT_EQ(train(badge_set(40), options).xml, complete);
+}
+
+TEST(Train, OneTurnOfFlatBackgroundDoesNotEndIt) {
+  const GreyImage flat{1100, 1000, std::vector<std::uint8_t>(std::size_t{1100} * 1000, 90)};
+  const GreyImage busy = patchwork_image(1100, 1000, 1);
+  for (const bool is_flat_first : {false, true}) {
+    TrainingSet set = badge_set(5);
+    for (Labels& labels : set.photos) labels.has_background = false;
+    set.photos.resize(7);
+    set.open = [&, open = set.open](std::size_t photo, const TrainingSet::Reader& read) {
+      photo < 5 ? open(photo, read) : read(view_of((photo == 5) == is_flat_first ? flat : busy));
+    };
+    TrainingOptions options = quick_options();
+    options.memory_mb = 1;
+    options.max_nodes = 15;
+    options.false_rate = 1e-4;
+    EXPECT_EQ(train(set, options).ending, Ending::size_reached);
+  }
+}
+
+TEST(Train, ClassicStagesMayPassAllBackground) {
+  TrainingOptions options = quick_options();
+  options.classic = {.positives = 20, .negatives = 50, .stages = 3, .max_false_alarm_rate = 1};
+  EXPECT_EQ(Cascade::from_memory(train(badge_set(20), options).xml).stage_count(), 1);
 }
 
 // The labels lie anywhere, so no stage gets far and every limit is met.
