@@ -9,16 +9,19 @@ venv=$root/.venv
 run_packages=(
   cmake g++ make ninja-build pkg-config
   libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
-  libcli11-dev libfmt-dev libstb-dev libvips-dev libyaml-cpp-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libyaml-cpp-dev nlohmann-json3-dev
+  libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev
 )
 test_packages=(
-  libbenchmark-dev libgmock-dev libgtest-dev libopencv-dev locales
-  libvips-tools libxcb1-dev python3-opencv python3-pytest python3-xlib xvfb
+  libbenchmark-dev libgmock-dev libgtest-dev libavdevice-dev libopencv-dev locales
+  ffmpeg libvips-tools libxcb1-dev python3-opencv python3-pytest python3-xlib xvfb
   git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(
   clang-19 clang-format-19 libclang-rt-19-dev shellcheck
 )
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
 
 # Installs those of the named packages that are missing. All messages go to standard error.
 install_missing() {
@@ -28,12 +31,15 @@ install_missing() {
   fi
   local package missing=() sudo=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
+  ((EUID == 0)) || sudo=(sudo)
+  ((${#missing[@]} == 0)) || "${sudo[@]}" apt-get update -qq >&2
+  # Only newer systems keep the decoder for HEIC in a package of its own.
+  package=libheif-plugin-libde265
+  if ! is_installed $package && [[ $(apt-cache policy $package) == *'Candidate: '[0-9]* ]]; then missing+=("$package"); fi
   ((${#missing[@]} > 0)) || return 0
   echo "Installing: ${missing[*]}" >&2
-  ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq >&2
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
