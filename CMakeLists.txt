@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(haardetect VERSION 0.1.0 LANGUAGES CXX
+project(haardetect VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "A fast Viola-Jones cascade detector that gives exactly OpenCV's boxes")
 
 option(BUILD_TESTING "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HAARDETECT_CUDA "Build the CUDA backend if a CUDA compiler is found" ON)
-option(HAARDETECT_APPS "Build haardetect and haarcam" ${PROJECT_IS_TOP_LEVEL})
+option(HAARDETECT_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(HAARDETECT_PYTHON "Build the Python package, which needs nanobind" OFF)
 set(HAARDETECT_SANITIZE "" CACHE STRING "Sanitizers to build with, as address,undefined")
 

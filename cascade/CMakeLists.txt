@@ -20,6 +20,9 @@ foreach(file IN LISTS stock_files)
   list(APPEND names ${name})
   set(file_of_${name} ${file})
 endforeach()
+set(stock_names ${names})
+list(APPEND names face)
+set(file_of_face ${CMAKE_CURRENT_SOURCE_DIR}/face.xml.gz)
 list(SORT names)
 foreach(name IN LISTS names)
   list(APPEND names_and_files ${name} ${file_of_${name}})
@@ -27,14 +30,22 @@ endforeach()
 
 add_custom_command(OUTPUT builtin_tables.cpp
   COMMAND embed_cascades builtin_tables.cpp ${names_and_files}
-  DEPENDS embed_cascades ${stock_files} VERBATIM)
+  DEPENDS embed_cascades ${stock_files} ${file_of_face} VERBATIM)
 
 add_library(haar_cascade STATIC builtin.cpp builtin_tables.cpp)
 target_link_libraries(haar_cascade PUBLIC haar_loader)
 
+# For OpenCV's users.
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/face.xml
+  COMMAND gzip -dc ${file_of_face} > ${PROJECT_BINARY_DIR}/face.xml DEPENDS ${file_of_face} VERBATIM)
+add_custom_target(face_xml ALL DEPENDS ${PROJECT_BINARY_DIR}/face.xml)
+install(FILES ${PROJECT_BINARY_DIR}/face.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/haardetect)
+
 # Each stock file opens with its authors and licence, which must travel with the built-in tables.
-set(notices "The cascades built into haardetect come from OpenCV (https://opencv.org). Their notices follow.\n")
-foreach(name IN LISTS names)
+file(READ face.notice.txt notices)
+string(APPEND notices "\nThe other built-in cascades come from OpenCV (https://opencv.org). Their notices follow.\n")
+list(SORT stock_names)
+foreach(name IN LISTS stock_names)
   file(READ ${file_of_${name}} start LIMIT 16384)
   string(FIND "${start}" "<opencv_storage>" notice_length)
   string(SUBSTRING "${start}" 0 ${notice_length} notice)

@@ -50,4 +50,6 @@ target_include_directories(haardetect PUBLIC
 target_link_libraries(haardetect PRIVATE haar_core)
 target_link_options(haardetect PRIVATE LINKER:--exclude-libs,ALL
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set_target_properties(haardetect PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Before version 1, a minor release may change the layout of the C++ types.
+set_target_properties(haardetect PROPERTIES VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -26,20 +26,37 @@ void add_names(CLI::App& app, const std::string& name, std::vector<std::string>&
   app.add_option(name, names, help)->type_name("NAME|FILE")->allow_extra_args(false);
 }
 
+void add_limit(CLI::App& app, const std::string& name, Size& size, double& share, const std::string& help) {
+  add_parsed(app, name, "N|WxH|N%", help, [name, &size, &share](const std::string& text) {
+    double percent = 0;
+    if (!text.ends_with('%')) {
+      size = parse_size(name, text);
+    } else if (CLI::detail::lexical_cast(text.substr(0, text.size() - 1), percent) && percent >= 0 &&
+               percent <= 100) {
+      share = percent / 100;
+    } else {
+      throw Failure("{}: '{}' is not a share of the longer side; write it as 5% or 0.5%, up to 100%", name,
+                    text);
+    }
+  });
+}
+
 void add_search_options(CLI::App& app, SearchOptions& search) {
   const std::string previous_group = app.option_defaults()->get_group();
   app.option_defaults()->group("Search");
   add_names(app, "--cascade", search.cascades,
             fmt::format("A built-in cascade or an XML file; may be repeated ({})", kDefaultCascade));
-  app.add_flag("--thorough", search.thorough, "Find more faces, in about twelve times as long");
+  app.add_flag("--thorough", search.thorough, "Find more faces, in about six times as long");
   add_parsed(app, "--angles", "LIST", "The tilts to look for, in degrees clockwise, as -30,0,30 (0)",
              [&](const std::string& text) { search.angles = parse_angles(text); });
   app.add_flag("--mirror", search.mirror, "Also search the mirror image, as a profile cascade needs");
   add_names(app, "--within", search.within, "Search inside each face with this cascade; may be repeated");
   app.add_option("--scale-factor", search.options.scale_factor, "From one size searched to the next (1.1)");
   app.add_option("--min-neighbors", search.options.min_neighbors, "A face needs more raw hits than this (3)");
-  add_size(app, "--min-size", search.options.min_size, "The smallest face, in pixels");
-  add_size(app, "--max-size", search.options.max_size, "The largest face, in pixels");
+  add_limit(app, "--min-size", search.options.min_size, search.options.min_share,
+            "The smallest face, in pixels or % of the longer side (0.83%; 0 with --cascade)");
+  add_limit(app, "--max-size", search.options.max_size, search.options.max_share,
+            "The largest face, likewise");
   app.add_flag("--equalize", search.equalize, "Equalize the histogram first");
   app.add_flag("--biggest", search.biggest, "Keep only the largest face");
   add_parsed(app, "--backend", "NAME", "Where to run: auto, cpu or cuda (auto)",
@@ -99,6 +116,11 @@ bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Failure("{}; see {} --help", error.what(), app.get_name());
   }
+  if (search.options.max_share > 0 && search.options.min_share > search.options.max_share) {
+    throw Failure("--min-size is above --max-size");
+  }
+  if (app.count("--cascade") == 0 && app.count("--min-size") == 0)
+    search.options.min_share = kDefaultMinShare;
   if (list) print(cascade_list());
   return !list;
 }

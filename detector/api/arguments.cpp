@@ -159,6 +159,11 @@ void check_options(const Options& options) {
   if (!std::isfinite(options.scale_factor) || options.scale_factor <= 1) {
     throw ArgumentError("scale_factor must be a number above 1, such as 1.1");
   }
+  for (const auto& [name, share] :
+       {std::pair("min_share", options.min_share), std::pair("max_share", options.max_share)}) {
+    if (std::isnan(share) || share < 0 || share > 1)
+      throw ArgumentError(std::string(name) + " must be from 0 to 1");
+  }
   if (options.lenient) return;
   const auto [least, most] = std::pair(options.min_size, options.max_size);
   if (options.min_neighbors < 0) throw ArgumentError("min_neighbors may not be negative");
@@ -168,6 +173,26 @@ void check_options(const Options& options) {
     throw ArgumentError("min_size " + size_text(least.width, least.height) + " is above max_size " +
                         size_text(most.width, most.height));
   }
+}
+
+Options Options::in_pixels(Size image) const {
+  Options result = *this;
+  result.min_share = result.max_share = 0;
+  const auto side_of = [&](double share) {
+    return static_cast<int>(std::lround(share * std::max(image.width, image.height)));
+  };
+  Size& least = result.min_size;
+  Size& most = result.max_size;
+  const auto has_maximum = [&] { return most.width != 0 && most.height != 0; };
+  if (const int side = std::max(side_of(max_share), 1);
+      max_share > 0 && side >= std::max(least.width, least.height)) {
+    most = has_maximum() ? Size{std::min(most.width, side), std::min(most.height, side)} : Size{side, side};
+  }
+  if (const int side = side_of(min_share);
+      min_share > 0 && (!has_maximum() || side <= std::min(most.width, most.height))) {
+    least = {std::max(least.width, side), std::max(least.height, side)};
+  }
+  return result;
 }
 
 Settings checked_settings(Settings settings) {

@@ -20,7 +20,7 @@ std::string in_quotes(std::string_view name) {
 }
 
 std::string builtin_suggestion(std::string_view name) {
-  const std::string nearest(model::nearest_builtin_name(name, kDefaultCascade));
+  const std::string nearest(model::nearest_builtin_name(name, "frontalface_alt2"));
   return nearest.empty() ? "check the name, or give a file's whole path"
                          : "did you mean the built-in '" + nearest + "'?";
 }

@@ -12,7 +12,7 @@ namespace {
 
 Request checked_request(const ImageView& image, const Options& options, const Cascade& cascade) {
   check_options(options);
-  return {checked_frame(image), options, cascade.window()};
+  return {checked_frame(image), options.in_pixels({image.width, image.height}), cascade.window()};
 }
 
 }  // namespace
@@ -81,8 +81,7 @@ Results Detector::detect_batch(std::span<const ImageView> images, const Options&
   check_options(options);
   std::vector<Request> requests;
   try {
-    for (const ImageView& image : images)
-      requests.push_back({checked_frame(image), options, cascade().window()});
+    for (const ImageView& image : images) requests.push_back(checked_request(image, options, cascade()));
   } catch (const ArgumentError& error) {
     throw ArgumentError("image " + std::to_string(requests.size()) + " of the batch: " + error.what());
   }

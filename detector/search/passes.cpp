@@ -56,7 +56,7 @@ void run_passes(const Engines& engines, const Frame& grey, std::span<Pass> passe
     const std::vector<Request> requests = draw_first({pass, passes.end()}, *engines.device, grey);
     for (std::vector<Detection>& found : run_overlapped(engines, requests, kGpuScansInFlight, checkpoint)) {
       std::erase_if(found, [&](const Detection& one) { return !pass->piece.owns(one.box); });
-      for (Detection& one : found) one.box = box_in_image(one.box, pass->piece.view);
+      for (Detection& one : found) one.box = box_in_image(one.box, pass->piece);
       (pass++)->found = std::move(found);
     }
   }

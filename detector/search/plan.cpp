@@ -25,14 +25,15 @@ std::vector<double> checked_angles(std::vector<double> angles) {
 }
 
 void add_nearby_poses(Plan& plan, int cascade) {
-  const std::optional<Cascade> second = second_opinion_on(plan.cascades[cascade]);
-  const auto second_index = static_cast<int>(plan.cascades.size());
-  if (second) plan.cascades.push_back(*second);
+  const Thorough& thorough = thorough_for(plan.cascades[cascade]);
+  const auto second = static_cast<int>(plan.cascades.size());
+  if (thorough.second_opinion) plan.cascades.push_back(Cascade::builtin(thorough.second_opinion));
   for (Pose& pose : plan.poses) {
     if (pose.cascade != cascade) continue;
-    for (const double tilt : kThoroughTilts) {
-      pose.nearby.push_back({cascade, pose.angle + tilt, pose.mirrored});
-      if (second) pose.nearby.push_back({second_index, pose.angle + tilt, !pose.mirrored});
+    pose.thorough = &thorough;
+    for (const NearbyView& view : thorough.views) {
+      pose.nearby.push_back({view.asks_second_opinion ? second : cascade, pose.angle + view.tilt,
+                             pose.mirrored != view.mirrored, view.enlarged});
     }
   }
 }

@@ -7,11 +7,15 @@
 
 namespace haar::search {
 
+struct Thorough;
+
 // One way that an object may appear.
 struct Pose {
   int cascade;
   double angle;
   bool mirrored;
+  bool enlarged = false;
+  const Thorough* thorough = nullptr;
   std::vector<Pose> nearby = {};  // What a thorough search scans in its place.
 
   [[nodiscard]] std::span<const Pose> scanned() const { return nearby.empty() ? std::span(this, 1) : nearby; }

@@ -25,19 +25,36 @@ bool place_in(Size image, Box& box, double angle) {
   return x >= 0 && y >= 0 && x < image.width && y < image.height;
 }
 
+// Only objects under twice the window's size gain, and a huge image is not worth the memory.
+void enlarge(Pass& pass) {
+  constexpr double kZoom = 1.4;
+  constexpr int kLargestSide = 8192;
+  const kernels::Warp& view = pass.piece.view;
+  if (pass.options.min_size.width >= 2 * pass.window.width ||
+      std::max(view.width, view.height) > kLargestSide)
+    return;
+  pass.piece = enlarged(pass.piece, kZoom);
+  for (Size* limit : {&pass.options.min_size, &pass.options.max_size}) {
+    for (int* side : {&limit->width, &limit->height})
+      *side = static_cast<int>(std::clamp(*side, -1, kMaxImageSide) * kZoom);
+  }
+}
+
 // A pose that takes several passes asks each for raw hits, to group them all together.
 std::vector<Pass> passes_for(const Plan& plan, Size image, const Options& options) {
   std::vector<Pass> passes;
   for (std::size_t index = 0; index < plan.poses.size(); ++index) {
-    const std::span<const Pose> scanned = plan.poses[index].scanned();
-    for (const Pose& pose : scanned) {
-      const int border = scanned.size() > 1 ? kThoroughBorder : 0;
-      const std::vector<Piece> pieces =
-          pieces_of(view_of_image(image, pose.angle, pose.mirrored, border), image);
+    const Thorough* thorough = plan.poses[index].thorough;
+    for (const Pose& pose : plan.poses[index].scanned()) {
+      const std::vector<Piece> pieces = pieces_of(
+          view_of_image(image, pose.angle, pose.mirrored, thorough ? thorough->border(pose, image) : 0),
+          image);
       for (const Piece& piece : pieces) {
-        check_size("a turned view's", {piece.view.width, piece.view.height});
-        passes.push_back({pose.cascade, plan.cascades[pose.cascade].window(), piece, options, index});
-        if (scanned.size() > 1 || pieces.size() > 1) passes.back().options.min_neighbors = 0;
+        Pass& pass = passes.emplace_back(
+            Pass{pose.cascade, plan.cascades[pose.cascade].window(), piece, options, index});
+        if (pose.enlarged) enlarge(pass);
+        check_size("a turned view's", {pass.piece.view.width, pass.piece.view.height});
+        if (thorough || pieces.size() > 1) pass.options.min_neighbors = 0;
       }
     }
   }
@@ -53,9 +70,9 @@ std::vector<Finding> conclude(const Plan& plan, std::span<const Pass> passes, Si
     std::vector<Claim> own;
     for (const Pass& pass : own_passes) {
       for (const Detection& one : pass.found) own.push_back({one, static_cast<double>(one.neighbors), &pose});
-      if (!needs_grouping || pose.nearby.empty()) continue;
-      weigh_hits(std::span(own).last(pass.found.size()), plan.cascades[pass.cascade],
-                 static_cast<int>(pose.nearby.size()));
+      if (!needs_grouping || !pose.thorough) continue;
+      pose.thorough->weigh(std::span(own).last(pass.found.size()), plan.cascades[pass.cascade],
+                           pass.piece.zoom);
     }
     if (needs_grouping) own = group_claims(std::move(own), options.min_neighbors);
     for (Claim& claim : own) {
@@ -136,7 +153,8 @@ Search::Search(const SearchPlan& plan, const Settings& settings)
 std::vector<Finding> Search::find(const ImageView& image, const Options& options,
                                   const Checkpoint& checkpoint) const {
   check_options(options);
-  const Request plain{checked_frame(image), options, state_->plan.cascades.front().window()};
+  const Request plain{checked_frame(image), options.in_pixels({image.width, image.height}),
+                      state_->plan.cascades.front().window()};
   return search::find(state_->plan, state_->dispatcher, plain, checkpoint);
 }
 

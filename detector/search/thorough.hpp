@@ -2,25 +2,32 @@
 // docs/accuracy.md tells how its numbers were chosen.
 #pragma once
 
-#include <array>
 #include <haardetect/cascade.hpp>
-#include <optional>
 #include <span>
 
 #include "detector/search/merge.hpp"
-#include "kernels/warp_arithmetic.hpp"
 
 namespace haar::search {
 
-inline constexpr std::array<double, 5> kThoroughTilts{0, -8, 8, -15, 15};
+// How a view differs from the pose that it stands in for.
+struct NearbyView {
+  double tilt = 0;
+  bool mirrored = false;
+  bool enlarged = false;
+  bool asks_second_opinion = false;
+};
 
-// Lets windows reach faces at the image's edge.
-inline constexpr int kThoroughBorder = kernels::kWarpFringe;
+struct Thorough {
+  std::span<const NearbyView> views;
+  const char* second_opinion;  // A built-in cascade that makes different mistakes, or null.
+  double border_share;  // Of the image's shorter side. A border lets windows reach objects at the edge.
+  double neighbors_per_merit;  // Such that the default of 3 neighbours is the best threshold here too.
 
-// A cascade that makes different mistakes, to scan the mirror image of each view, if one is known.
-[[nodiscard]] std::optional<Cascade> second_opinion_on(const Cascade& cascade);
+  [[nodiscard]] int border(const Pose& pose, Size image) const;
+  // Sets the strength of raw hits, which a cascade found in a view of that zoom.
+  void weigh(std::span<Claim> hits, const Cascade& cascade, double zoom) const;
+};
 
-// Sets the strength of a cascade's raw hits. The more views there are, the less each hit counts.
-void weigh_hits(std::span<Claim> hits, const Cascade& cascade, int views);
+[[nodiscard]] const Thorough& thorough_for(const Cascade& cascade);
 
 }  // namespace haar::search

@@ -85,13 +85,30 @@ kernels::Warp view_of_box(const Box& box, double angle) {
   return view_about(box, {box.width, box.height}, Turn(angle), false);
 }
 
-Box box_in_image(const Box& box, const kernels::Warp& view) {
+Piece enlarged(const Piece& piece, double zoom) {
+  const auto larger = [&](int length) { return static_cast<int>(std::min<double>(length * zoom, INT_MAX)); };
+  const auto finer = [&](const kernels::WarpAxis& axis) {
+    const int across = round_to_int(axis.across / zoom);
+    const int down = round_to_int(axis.down / zoom);
+    // The corner of the first pixel stays, so its centre moves.
+    return kernels::WarpAxis{axis.origin + (across + down - axis.across - axis.down) / 2, across, down};
+  };
+  const kernels::Warp& view = piece.view;
+  return {{larger(view.width), larger(view.height), finer(view.x), finer(view.y)},
+          larger(piece.first_own_row),
+          larger(piece.end_own_row),
+          zoom};
+}
+
+Box box_in_image(const Box& box, const Piece& piece) {
+  const int width = round_to_int(box.width / piece.zoom);
+  const int height = round_to_int(box.height / piece.zoom);
   const auto start = [&](const kernels::WarpAxis& axis, int length) {
     const std::int64_t twice_centre =
         axis.at(box.x, box.y) + axis.at(box.x + box.width - 1, box.y + box.height - 1);
     return static_cast<int>((twice_centre - std::int64_t{length - 2} * kWarpUnit) >> (kWarpShift + 1));
   };
-  return {start(view.x, box.width), start(view.y, box.height), box.width, box.height};
+  return {start(piece.view.x, width), start(piece.view.y, height), width, height};
 }
 
 }  // namespace haar::search

@@ -27,6 +27,7 @@ struct Piece {
   kernels::Warp view;
   int first_own_row = 0;
   int end_own_row = INT_MAX;
+  double zoom = 1;  // Its pixels for each of the image's.
 
   [[nodiscard]] bool owns(const Box& box) const {
     return box.y + box.height / 2 >= first_own_row && box.y + box.height / 2 < end_own_row;
@@ -37,10 +38,13 @@ struct Piece {
 // pieces that overlap along the image, whose pixels grow with its length and not with the square of that.
 [[nodiscard]] std::vector<Piece> pieces_of(const kernels::Warp& view, Size image);
 
+// The same piece with more pixels.
+[[nodiscard]] Piece enlarged(const Piece& piece, double zoom);
+
 // The inside of a box that leans by `angle`, upright.
 [[nodiscard]] kernels::Warp view_of_box(const Box& box, double angle);
 
-// The box of the same size whose centre is the same spot of the image.
-[[nodiscard]] Box box_in_image(const Box& box, const kernels::Warp& view);
+// The upright box of the image that has the same centre and covers as much.
+[[nodiscard]] Box box_in_image(const Box& box, const Piece& piece);
 
 }  // namespace haar::search

@@ -36,7 +36,7 @@ void shift(Finding& finding, int x, int y) {
 }  // namespace
 
 Nearby::Nearby(const Search& search, const ImageView& image, const Options& options)
-    : search_(&search), image_(image), options_(options) {
+    : search_(&search), image_(image), options_(options.in_pixels({image.width, image.height})) {
   image_.pixel_stride = image.pixel_stride.value_or(packed_pixel_bytes(image));
   image_.row_stride = image.row_stride.value_or(std::abs(*image_.pixel_stride) * image.width);
 }

@@ -114,7 +114,7 @@ TEST(Load, IgnoresADecimalCommaInTheLocale) {
 }
 
 TEST(Builtin, EqualsItsStockFile) {
-  EXPECT_EQ(Cascade::builtin_names().size(), 22);
+  EXPECT_EQ(Cascade::builtin_names().size(), 23);
   for (const auto& [name, tables] : model::builtins()) {
     EXPECT_TRUE(dump(tables) == dump(*model::load_file(stock_cascade_file(name)))) << name;
   }

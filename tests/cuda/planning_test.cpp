@@ -53,8 +53,8 @@ TEST(PackedCascade, RecognisesTheCompiledCascadesAndNoOthers) {
   for (const auto& [name, cascade] : model::builtins()) {
     const PackedCascade packed = pack_cascade(cascade, plan_tiles(needs_of(cascade), kHopper));
     EXPECT_NE(packed.method, Method::exact) << name;
-    EXPECT_EQ(packed.compiled_cascade >= 0,
-              name == "frontalface_default" || name == "frontalface_alt" || name == "frontalface_alt2")
+    EXPECT_EQ(packed.compiled_cascade >= 0, name == "face" || name == "frontalface_default" ||
+                                                name == "frontalface_alt" || name == "frontalface_alt2")
         << name;
   }
 }

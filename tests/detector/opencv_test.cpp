@@ -55,7 +55,7 @@ TEST(CascadeClassifier, LeavesLevelsEmptyUnlessAsked) {
   std::vector<int> levels{1};
   std::vector<double> weights{1};
   CascadeClassifier("frontalface_alt2").detectMultiScale(photo(), boxes, levels, weights);
-  EXPECT_EQ(boxes, detect(photo()));
+  EXPECT_EQ(boxes, Detector(stock_faces()).detect(photo()));
   EXPECT_TRUE(levels.empty() && weights.empty());
 }
 
@@ -89,11 +89,20 @@ TEST(OpenCvImages, AllKindsGiveTheSameBoxes) {
   bgr.convertTo(real, CV_32F, 1.0 / 255);
   bgr.copyTo(unified);
   const auto expect_same = [&](const auto&... images) {
-    EXPECT_THAT((std::vector{Detector(stock_faces()).detect(images)..., detect(images)...}),
-                testing::Each(expected));
+    EXPECT_THAT((std::vector{Detector().detect(images)..., detect(images)...}), testing::Each(expected));
   };
   expect_same(bgr, grey, bgra, deep, real, unified, grey + 0, cv::_InputArray(grey));
-  EXPECT_EQ(to_rect(Detector(stock_faces()).detect(haar::view_of(bgr)).at(0).box), expected[0]);
+  EXPECT_EQ(to_rect(Detector().detect(haar::view_of(bgr)).at(0).box), expected[0]);
+}
+
+TEST(OpenCvImages, DetectLeavesOutSpecksUnlessGivenAMinimum) {
+  cv::Mat3b panorama(100, 6000, cv::Vec3b(128, 128, 128));
+  cv::resize(photo(), panorama(cv::Rect(0, 0, 107, 80)), {107, 80}, 0, 0, cv::INTER_AREA);
+  EXPECT_EQ(detect(panorama).size(), 0);
+  EXPECT_EQ(detect(panorama, {.min_size = {1, 1}}).size(), 1);
+  EXPECT_EQ(Detector().detect(panorama).size(), 1);
+  EXPECT_THAT(message_of<ArgumentError>([&] { return detect(panorama, {.min_share = 5}); }),
+              HasSubstr("min_share"));
 }
 
 TEST(OpenCvImages, OthersAreNamedInTheError) {

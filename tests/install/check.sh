@@ -12,16 +12,19 @@ libraries=$prefix/$2
 
 expect_the_face() {
   "$@" "$root/tests/data/astronaut.jpg" >"$work/output"
-  grep -E '175.+65.+97.+97|97.+97.+175.+65' "$work/output"
+  # The box of frontalface_alt2 or of face, as x y width height or as OpenCV prints a cv::Rect.
+  grep -E '175.+65.+97.+97|97.+97.+175.+65|179.+60.+90.+108|90.+108.+179.+60' "$work/output"
 }
 
 cmake --install "$1" --prefix "$work/installed" >/dev/null
 mv "$work/installed" "$prefix"
 grep -q 'Rainer Lienhart' "$prefix/share/doc/haardetect/CASCADE-NOTICES.txt"
+grep -q FairFace "$prefix/share/doc/haardetect/CASCADE-NOTICES.txt"
+gzip -dc "$root/cascade/face.xml.gz" | cmp - "$prefix/share/haardetect/face.xml"
 
 if (($# > 2)); then
   expect_the_face "$prefix/bin/$3"
-  [[ $(ldd "$prefix/bin/$3") == *"libhaardetect.so.0 => $prefix/"* ]]
+  [[ $(ldd "$prefix/bin/$3") == *"libhaardetect.so.0.2 => $prefix/"* ]]
 fi
 
 echo "The library needs no OpenCV and no CUDA, and exports only its own public names."

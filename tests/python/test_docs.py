@@ -65,7 +65,7 @@ def test_csharp_example(tmp_path):
 def test_library_has_a_version_and_exports_only_public_names():
     assert re.search(r"SONAME +libhaardetect\.so\.\d", run("objdump", "-p", LIBRARY))
     names = run("nm", "--dynamic", "--defined-only", "--demangle", "--just-symbols", LIBRARY).splitlines()
-    headers = "".join(file.read_text() for file in ROOT.glob("detector/include/haardetect/*"))
+    headers = "".join(file.read_text() for file in ROOT.glob("*/include/haardetect/*"))
     assert {name for name in names if name.startswith("haar_")} == set(re.findall(r"(haar_\w+)\(", headers))
     for name in names:
         ours = re.match(r"(?:(?:typeinfo|typeinfo name|vtable) for )?haar(?:::|(?=_))(\w+)", name)

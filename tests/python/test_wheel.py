@@ -36,8 +36,9 @@ def test_repaired_wheel_stands_alone(tmp_path):
     run(python, "-m", "pip", "install", wheel, env=outside)
     output = run(python, "-c", PROGRAM, cwd=tmp_path, env={**outside, "PYTHONPATH": f"{ROOT}/tests/python"})
     boxes, libraries = output.splitlines()
-    expected = haardetect.detect(GREY).tolist()
-    assert boxes == f"{expected} {expected}"
+    assert (
+        boxes == f"{haardetect.detect(GREY).tolist()} {haardetect.detect(GREY, 'frontalface_alt2').tolist()}"
+    )
     needed = [file for file in libraries.split() if any(n in file for n in ("tbb", "hwy", "pugi", "opencv"))]
     assert needed
     assert all(file.startswith(str(tmp_path)) for file in needed)

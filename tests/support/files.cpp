@@ -24,6 +24,7 @@ fs::path data_file(std::string_view name) {
 }
 
 fs::path stock_cascade_file(std::string_view name) {
+  if (name == "face") return environment_or("HAARDETECT_FACE_XML", HAARDETECT_FACE_XML);
   const fs::path folder = environment_or("HAARDETECT_STOCK_CASCADES", HAARDETECT_STOCK_CASCADES);
   constexpr std::string_view kLbp = "lbp_";
   const std::string stem = name.starts_with(kLbp)

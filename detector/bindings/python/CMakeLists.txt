@@ -7,8 +7,9 @@ find_package(nanobind CONFIG REQUIRED)
 set(HAARDETECT_TEST_PYTHON ${Python_EXECUTABLE} PARENT_SCOPE)
 set(package ${PROJECT_BINARY_DIR}/python/haardetect)
 
-nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp module.cpp tracker.cpp)
-target_link_libraries(haar_python PRIVATE haar_core)
+nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp module.cpp tracker.cpp
+  ${PROJECT_SOURCE_DIR}/trainer/python/training.cpp)
+target_link_libraries(haar_python PRIVATE haar_core haar_trainer)
 # Another extension may hold another CUDA runtime or pugixml: neither may bind to the other's.
 target_link_options(haar_python PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(haar_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})

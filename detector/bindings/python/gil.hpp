@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <exception>
 #include <optional>
 
 namespace haar::python {
@@ -52,7 +53,24 @@ auto without_gil(const Work& work) {
   return work();
 }
 
-// The same for work that takes a `Checkpoint`.
+// The reverse, on any thread.
+template <class Work>
+void with_gil(const Work& work) {
+  PyGILState_STATE state{};
+  std::exception_ptr error;
+  try {
+    state = PyGILState_Ensure();
+    work();
+  } catch (...) {
+    // Without a C++ exception, the interpreter is exiting and unwinds this thread.
+    error = std::current_exception();
+    while (!error) pause();
+  }
+  PyGILState_Release(state);
+  if (error) std::rethrow_exception(error);
+}
+
+// Like `without_gil`, for work that takes a `Checkpoint`.
 template <class Work>
 auto interruptibly(const Work& work) {
   ReleasedGil released;

@@ -12,6 +12,7 @@
 #include "detector/bindings/python/arrays.hpp"
 #include "detector/bindings/python/gil.hpp"
 #include "detector/bindings/python/tracker.hpp"
+#include "trainer/python/training.hpp"
 
 namespace haar::python {
 namespace {
@@ -58,7 +59,8 @@ void bind_cascade(nb::module_& module) {
 void bind_arguments(nb::module_& module) {
   nb::class_<Image>(module, "Image")
       .def_static("from_array", &image_from)
-      .def_static("slices_of", &slices_from);
+      .def_static("slices_of", &slices_from)
+      .def_prop_ro("size", [](const Image& self) { return Pair(self.view.width, self.view.height); });
   nb::class_<Options>(module, "Options")
       .def("__init__",
            [](Options* self, double scale_factor, int min_neighbors, Pair least, Pair most, bool as_opencv) {
@@ -68,7 +70,9 @@ void bind_arguments(nb::module_& module) {
                                 .max_size = {most.first, most.second},
                                 .order = as_opencv ? Order::scan : Order::most_neighbors_first,
                                 .lenient = as_opencv};
-           });
+           })
+      .def_rw("min_share", &Options::min_share)
+      .def_rw("max_share", &Options::max_share);
 }
 
 Settings settings_from(std::optional<std::string_view> backend, int threads, int device) {
@@ -139,9 +143,11 @@ void bind(nb::module_& module) {
   bind_detector(module);
   bind_search(module);
   bind_tracker(module);
+  bind_training(module);
   module.def("cuda_devices", &cuda_devices, nb::call_guard<ReleasedGil>());
   module.def("cpu_instruction_set", &cpu_instruction_set);
   module.attr("DEFAULT_CASCADE") = kDefaultCascade;
+  module.attr("DEFAULT_MIN_SHARE") = kDefaultMinShare;
   module.attr("VERSION") = version();
 }
 

@@ -15,7 +15,7 @@ namespace model {
 struct Tables;
 }
 
-inline constexpr std::string_view kDefaultCascade = "frontalface_alt2";
+inline constexpr std::string_view kDefaultCascade = "face";
 
 /// A trained Haar or LBP cascade. It is immutable, and copies share it. Loading throws `CascadeError`.
 class HAARDETECT_EXPORT Cascade {

@@ -99,8 +99,10 @@ struct ImageAdapter<Image> {
   }
 };
 
-/// The faces in an image, by one default `Detector` that all callers share.
-[[nodiscard]] inline std::vector<cv::Rect> detect(cv::InputArray image, const Options& options = {}) {
+/// The faces in an image, by one default `Detector` that all callers share. Without a minimum size
+/// it takes `kDefaultMinShare`; a `min_size` of {1, 1} searches everything.
+[[nodiscard]] inline std::vector<cv::Rect> detect(cv::InputArray image, Options options = {}) {
+  if (options.min_size == Size() && options.min_share == 0) options.min_share = kDefaultMinShare;
   // Never destroyed: at exit, other threads may still detect and the GPU's runtime may be gone.
   static const Detector* const detector = new Detector();
   return detector->detect(image, options);

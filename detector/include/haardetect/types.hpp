@@ -13,13 +13,18 @@ namespace haar {
 
 inline constexpr int kMaxPyramidLevels = 10'000;
 
+/// The `min_share` of callers who name neither a cascade nor a minimum size: `haar::detect`, Python's
+/// `detect` and the programs. Below it, a large photo has hardly any faces but many false boxes, and most of
+/// the work.
+inline constexpr double kDefaultMinShare = 1.0 / 120;
+
 enum class Order : std::uint8_t {
   most_neighbors_first,  ///< Ties keep the scan order.
   scan,                  ///< OpenCV's on one thread: by the size, row and column of each group's first hit.
 };
 
 /// What to look for. The first four mean what they do in OpenCV's `detectMultiScale`.
-struct Options {
+struct HAARDETECT_EXPORT Options {
   double scale_factor = 1.1;  ///< From one size searched to the next; above 1.
   int min_neighbors = 3;      ///< A detection needs more raw hits than this. 0 gives the raw hits.
   Size min_size = {};
@@ -27,6 +32,13 @@ struct Options {
   Order order = Order::most_neighbors_first;
   /// Takes negative sizes and neighbours, and a minimum above the maximum, as OpenCV does, not as errors.
   bool lenient = false;
+  /// Further limits on both sides of a box, as shares of the image's longer side. 0 is no limit.
+  double min_share = 0;
+  double max_share = 0;
+
+  /// These options for an image of that size, with the shares folded into the sizes. A share that would leave
+  /// no size between the two limits gives way.
+  [[nodiscard]] Options in_pixels(Size image) const;
 };
 
 struct Detection {

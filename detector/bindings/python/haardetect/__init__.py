@@ -3,6 +3,7 @@
 `detect` finds faces in one call, and `Detector` adds scores, batches and a choice of backend.
 `Search` also finds faces that lean or look aside, and their parts.
 `Tracker` follows faces through a video.
+`train` makes a cascade for your own object.
 `CascadeClassifier` and `patch_cv2` serve code that was written for OpenCV.
 """
 
@@ -21,6 +22,7 @@ from haardetect._opencv import (
 )
 from haardetect._search import Findings, Search
 from haardetect._tracker import Faces, Sighting, Track, Tracker
+from haardetect._training import TrainedCascade, TrainingOptions, TrainingProgress, train
 
 __all__ = [
     "BUILTIN_CASCADES",
@@ -42,11 +44,15 @@ __all__ = [
     "Sighting",
     "Track",
     "Tracker",
+    "TrainedCascade",
+    "TrainingOptions",
+    "TrainingProgress",
     "cpu_instruction_set",
     "cuda_devices",
     "data",
     "detect",
     "patch_cv2",
+    "train",
 ]
 
 __version__: str = _core.VERSION

@@ -1,6 +1,7 @@
 """Python values as the library's types, with errors that name the argument. The library checks ranges."""
 
 import operator
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias, TypedDict
 
@@ -19,9 +20,9 @@ class Options(TypedDict, total=False):
     """From one size searched to the next; above 1. The default is 1.1."""
     min_neighbors: int
     """A detection needs more raw hits than this. The default is 3; 0 gives the raw hits."""
-    min_size: Size
-    """The smallest object, as (width, height) or one number for both."""
-    max_size: Size
+    min_size: Size | str
+    """The smallest object: (width, height), one number for both, or a share of the longer side, as "5%"."""
+    max_size: Size | str
     """The largest object, likewise."""
 
 
@@ -63,13 +64,30 @@ def detection_settings(backend: str | None, threads: int, device: int) -> tuple[
     return None if backend is None else str(backend), integer("threads", threads), integer("device", device)
 
 
+def _share(name: str, text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+%", text) or float(text[:-1]) > 100:
+        raise ArgumentError(f'{name} is {text!r}; give pixels as a number, or a share from "0%" to "100%"')
+    return float(text[:-1]) / 100
+
+
 def detection_options(
-    *, scale_factor: float = 1.1, min_neighbors: int = 3, min_size: Size = None, max_size: Size = None
+    *,
+    scale_factor: float = 1.1,
+    min_neighbors: int = 3,
+    min_size: Size | str = None,
+    max_size: Size | str = None,
 ) -> _core.Options:
-    return _core.Options(
+    options = _core.Options(
         real("scale_factor", scale_factor),
         integer("min_neighbors", min_neighbors),
-        size("min_size", min_size),
-        size("max_size", max_size),
+        size("min_size", None if isinstance(min_size, str) else min_size),
+        size("max_size", None if isinstance(max_size, str) else max_size),
         False,
     )
+    if isinstance(min_size, str):
+        options.min_share = _share("min_size", min_size)
+    if isinstance(max_size, str):
+        options.max_share = _share("max_size", max_size)
+        if options.min_share > options.max_share > 0:
+            raise ArgumentError(f"min_size {min_size} is above max_size {max_size}")
+    return options

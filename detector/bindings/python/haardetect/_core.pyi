@@ -1,4 +1,6 @@
+import enum
 import os
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +13,8 @@ _FindingColumns: TypeAlias = tuple[
 _Sighting: TypeAlias = tuple[int, float, tuple[int, int, int, int], int, float]
 
 DEFAULT_CASCADE: str
+DEFAULT_MIN_SHARE: float
+TRAINED_MARK: bytes
 VERSION: str
 
 class Cascade:
@@ -32,8 +36,12 @@ class Image:
     def from_array(array: object, rgb: bool, planar: bool, /) -> Image: ...
     @staticmethod
     def slices_of(array: object, rgb: bool, planar: bool, /) -> list[Image]: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
 
 class Options:
+    min_share: float
+    max_share: float
     def __init__(
         self,
         scale_factor: float,
@@ -79,5 +87,18 @@ class Tracker:
     ) -> tuple[_FindingColumns, list[tuple[int, bool, bool]], _FindingColumns, list[int]]: ...
     def tracks(self) -> list[tuple[int, _Sighting, _Sighting, _Sighting, int]]: ...
 
+class Features(enum.Enum):
+    haar = 0
+    haar_tilted = 1
+    lbp = 2
+
+def train(
+    photos: list[tuple[list[list[float]], bool]],
+    image_at: Callable[[int], Image],
+    options: dict[str, object],
+    resume: bytes,
+    on_stage: Callable[[tuple[int, int, float, float, float], bytes], None],
+    /,
+) -> tuple[bytes, str, list[int]]: ...
 def cuda_devices() -> list[str]: ...
 def cpu_instruction_set() -> str: ...

@@ -38,7 +38,7 @@ class Detections:
 
 def detect(
     image: object,
-    cascade: CascadeSource = _core.DEFAULT_CASCADE,
+    cascade: CascadeSource | None = None,
     *,
     order: Order = "bgr",
     layout: Layout = "hwc",
@@ -46,9 +46,15 @@ def detect(
 ) -> NDArray[np.int32]:
     """Find faces, or what another cascade detects, as an (N, 4) array of x, y, width and height.
 
-    The cascade is as for `Detector`, and the other arguments are those of `Detector.detect`.
+    The cascade is as for `Detector`, and the other arguments are those of `Detector.detect`. Without a
+    cascade and a `min_size`, faces under 1/120 of the longer side are left out;
+    `min_size=0` searches everything.
     """
-    return shared_detector(cascade).detect(image_from(image, order, layout), detection_options(**options))[0]
+    native = detection_options(**options)
+    if cascade is None and options.get("min_size") is None:
+        native.min_share = _core.DEFAULT_MIN_SHARE
+    detector = shared_detector(_core.DEFAULT_CASCADE if cascade is None else cascade)
+    return detector.detect(image_from(image, order, layout), native)[0]
 
 
 class Detector:
