@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from scenes import save, score
 
 from programs import ASTRONAUT, HOPPER, ROOT, boxes, failure, read, run, write
+from scenes import save, score
 from test_manuals import options_in
 
 CASCADE = ("--cascade", "frontalface_alt2")

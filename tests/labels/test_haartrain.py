@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import cv2
 import numpy as np
 import pytest
-from scenes import save, score, sign, write_clutter, write_scenes
 
 from programs import boxes, failure, read, run, running, write
+from scenes import save, score, sign, write_clutter, write_scenes
 
 QUICK = ("--backend", "cpu", "--effort", 0.1, "--window", "18x12", "--false-rate", 2e-5)
 TINY = (*QUICK, "--max-nodes", 4)

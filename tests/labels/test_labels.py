@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import clutter, save, score, write_vec
 
 from programs import failure, write
+from scenes import clutter, save, score, write_vec
 
 SEEDS = Path(__file__).parent / "seeds"
 VOC = (SEEDS / "voc.xml").read_text()

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import cv2
 import numpy as np
 import pytest
-from scenes import save, scene, write_clutter, write_vec
 
 from programs import boxes, failure, read, run, write
+from scenes import save, scene, write_clutter, write_vec
 
 INPUTS = ("-data", "out", "-vec", "a.vec", "-bg", "lists/bg.txt")
 FLAGS = (*INPUTS, "-w", 18, "-h", 12, "-numPos", 300, "-numNeg", 100, "-maxFalseAlarmRate", 0.001)
