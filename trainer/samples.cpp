@@ -4,25 +4,10 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/tilted_integral.hpp"
+
 namespace haar::trainer {
 namespace {
-
-void write_tilted_integral(const Picture& picture, std::uint32_t* sums) {
-  const auto pixel = [&](int x, int y) { return x < 0 || y < 0 ? 0 : picture.plane().row(y)[x]; };
-  const int pitch = picture.width + 1;
-  const auto sum = [&](int x, int y) {
-    const int inside = std::clamp(x, 0, picture.width);
-    const int row = inside == x ? y : y - 1;
-    return row < 0 ? 0 : sums[row * pitch + inside];
-  };
-  std::fill_n(sums, pitch, 0);
-  for (int y = 1; y <= picture.height; ++y) {
-    for (int x = 0; x <= picture.width; ++x) {
-      sums[y * pitch + x] =
-          sum(x - 1, y - 1) + sum(x + 1, y - 1) - sum(x, y - 2) + pixel(x - 1, y - 1) + pixel(x - 1, y - 2);
-    }
-  }
-}
 
 // False for a window that is too flat for Haar features.
 bool write_row(const Picture& picture, const Recipe& recipe, std::uint32_t* row) {
@@ -34,7 +19,10 @@ bool write_row(const Picture& picture, const Recipe& recipe, std::uint32_t* row)
     for (int x = 0; x < picture.width; ++x)
       sums[x + 1] = sums[x + 1 - pitch] + (before += picture.plane().row(y)[x]);
   }
-  if (recipe.has_tilted()) write_tilted_integral(picture, row + recipe.plane_words());
+  if (recipe.has_tilted()) {
+    kernels::write_tilted_integral([&](int x, int y) { return picture.plane().row(y)[x]; },
+                                   {row + recipe.plane_words(), pitch, picture.height + 1, pitch});
+  }
 
   std::uint32_t& norm = row[recipe.row_words() - 1] = 0;
   if (recipe.kind() == model::FeatureKind::lbp) return true;

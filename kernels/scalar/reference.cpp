@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/pixel_arithmetic.hpp"
+#include "kernels/tilted_integral.hpp"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::kernels::scalar {
@@ -45,22 +46,10 @@ Grid upright_integral(const Level& level, Value value) {
   return sums;
 }
 
-// At (x, y), the sum over the triangle that widens upward from pixel (x - 1, y - 1).
 Grid tilted_integral(const Level& level, const Grid& pixels) {
   Grid sums(level.width + 1, level.height + 1);
-  const auto pixel = [&](int x, int y) { return x < 0 || y < 0 ? 0 : pixels(x, y); };
-  const auto sum = [&](int x, int y) {
-    // A triangle whose tip is beside the image covers what the one a step up and inward does.
-    const int inside = std::clamp(x, 0, level.width);
-    const int row = inside == x ? y : y - 1;
-    return row < 0 ? 0 : sums(inside, row);
-  };
-  for (int y = 1; y <= level.height; ++y) {
-    for (int x = 0; x <= level.width; ++x) {
-      sums(x, y) =
-          sum(x - 1, y - 1) + sum(x + 1, y - 1) - sum(x, y - 2) + pixel(x - 1, y - 1) + pixel(x - 1, y - 2);
-    }
-  }
+  write_tilted_integral([&](int x, int y) { return pixels(x, y); },
+                        {&sums(0, 0), level.width + 1, level.height + 1, level.width + 1});
   return sums;
 }
 
