@@ -2,8 +2,10 @@ if(NOT TARGET haarcam_cli)
   return()
 endif()
 
-add_library(fake_camera MODULE fake_camera.cpp)
-target_link_libraries(fake_camera PRIVATE haar_settings ${CMAKE_DL_LIBS})
+foreach(fake IN ITEMS fake_camera fake_gtk)
+  add_library(${fake} MODULE ${fake}.cpp)
+  target_link_libraries(${fake} PRIVATE haar_settings ${CMAKE_DL_LIBS})
+endforeach()
 
 add_program_test(haarcam_test test_results.py test_files.py test_recording.py)
 add_program_test(haarcam_live_test test_camera.py test_streams.py)

@@ -2,13 +2,14 @@
 
 import contextlib
 import itertools
+import os
 import time
 from pathlib import Path
 
 import pytest
 
 from clips import encode, small
-from programs import PATIENCE, haarcam, read, records, running, wait_for
+from programs import BUILD, PATIENCE, haarcam, read, records, running, wait_for
 from screen import Window, virtual_screen
 from servers import jpegs, serving
 from videos import RATE, drawn_box, read_video, scene, write_video
@@ -55,6 +56,17 @@ def test_a_display_that_does_not_work_counts_as_none(monkeypatch):
     with virtual_screen() as name:
         monkeypatch.setenv("DISPLAY", name + ".7")  # Our own server, which has no such screen.
         assert "no display" in haarcam(write_video([scene(0)])).stderr
+
+
+def test_opencv_built_with_gtk_plays_on_until_the_window_is_closed(display, monkeypatch):
+    monkeypatch.setenv("LD_PRELOAD", str(BUILD / "tests/video/libfake_gtk.so"))
+    monkeypatch.setenv("ASAN_OPTIONS", os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0")
+    with watching(display) as (process, window):
+        wait_for(lambda: frames_done() > 5)
+        assert process.poll() is None
+        window.close()
+        assert process.wait(PATIENCE) == 0
+    assert frames_done() < 2000
 
 
 @pytest.mark.parametrize("way", ["q", "Escape", "close", "close while paused"])
