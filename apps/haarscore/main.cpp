@@ -21,7 +21,7 @@ void run(ScoreCommand command) {
   check_sheet(command.sheet, command.force);
   const Scorer scorer(command.search, command.overlap);
   command.data.sample_size = scorer.window();
-  command.data.own_picture = command.sheet;
+  command.data.outputs = {command.plot, command.sheet};
   const std::vector<Entry> entries = read_data(command.data);
   const Score score = scorer.score(entries);
   print(report_of(score, entries, command.format));

@@ -85,7 +85,7 @@ std::optional<TrainCommand> parse_train_command(int argc, char** argv) {
     throw Failure("name the cascade's file, as in -o object.xml");
   }
   command.data.sample_size = command.options.window;
-  command.data.own_picture = command.sheet;
+  command.data.outputs = {command.output, command.sheet};
   return command;
 }
 

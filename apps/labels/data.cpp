@@ -12,6 +12,7 @@
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
 #include "apps/images/image_file.hpp"
+#include "apps/images/mark.hpp"
 #include "apps/labels/files.hpp"
 #include "apps/labels/folder.hpp"
 
@@ -67,14 +68,23 @@ std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
 // A photo that is named twice must not be background in one place and hold an object in the other.
 class Collection {
  public:
-  explicit Collection(const std::string& left_out) : left_out_(left_out.empty() ? "" : full_path(left_out)) {}
+  explicit Collection(const std::vector<std::string>& outputs) {
+    std::ranges::copy_if(outputs, std::back_inserter(outputs_), is_file);
+  }
+
+  void refuse_output(const std::string& input) const {
+    if (is_output(input)) throw Failure("cannot write {}: it is one of the inputs", input);
+  }
 
   void add(const std::string& source, std::vector<Annotation> photos) {
     if (photos.empty()) throw Failure("{}: there is no image in it", source);
     const std::size_t directness = is_folder(source) ? full_path(source).native().size() : std::string::npos;
     for (Annotation& photo : photos) {
       const std::string path = full_path(photo.image);
-      if (path == left_out_) continue;
+      // The sheet of an earlier run may lie in a folder of photos.
+      if (is_output(path) && is_folder(source) && source_of(path)) continue;
+      refuse_output(photo.image);
+      refuse_output(photo.place.substr(0, photo.place.rfind(':')));
       const auto [known, is_new] = known_.try_emplace(path, Known{entries_.size(), directness});
       if (is_new) {
         entries_.push_back({std::move(photo)});
@@ -95,6 +105,12 @@ class Collection {
         directness;  ///< A file names a photo more directly than a folder, and a folder than its parent.
   };
 
+  [[nodiscard]] bool is_output(const std::string& path) const {
+    std::error_code no_such_file;
+    return std::ranges::any_of(
+        outputs_, [&](const auto& output) { return fs::equivalent(path, output, no_such_file); });
+  }
+
   static void merge(Annotation& known, Annotation photo, bool is_more_direct) {
     // As for a folder of negatives that lies among the crops.
     const bool was_no_crop = !known.has_background && is_more_direct;
@@ -108,7 +124,7 @@ class Collection {
     }
   }
 
-  std::string left_out_;
+  std::vector<std::string> outputs_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, Known> known_;
 };
@@ -171,8 +187,9 @@ std::vector<Entry> read_vec(const std::string& path, Size likely_size) {
 }
 
 std::vector<Entry> read_data(const DataOptions& options) {
-  Collection collection(options.own_picture);
+  Collection collection(options.outputs);
   for (const std::string& path : options.data) {
+    collection.refuse_output(path);
     if (extension_of(path) == ".vec") {
       collection.add(read_vec(path, options.sample_size));
     } else {
@@ -180,6 +197,7 @@ std::vector<Entry> read_data(const DataOptions& options) {
     }
   }
   for (const std::string& path : options.negatives) {
+    collection.refuse_output(path);
     collection.add(path, read_negatives(path, options.negatives_lookup));
   }
   std::vector<Entry> entries = collection.take();

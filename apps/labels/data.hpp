@@ -17,7 +17,7 @@ struct DataOptions {
   Purpose purpose = Purpose::training;
   Size sample_size = {};  ///< That of a .vec file's samples, if it fits them.
   Lookup negatives_lookup = Lookup::beside_list;
-  std::string own_picture = {};  ///< One that the program writes, and so no input.
+  std::vector<std::string> outputs = {};  ///< The files that the program writes, which must not be inputs.
 };
 
 /// Every photo once, with the boxes of the chosen classes. Each image is known to exist, but is not opened.

@@ -74,6 +74,35 @@ def test_only_our_own_files_are_replaced(labels, output):
     score(labels, *output)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("haarscore", "list.txt", "--sheet", "a.png"),
+        ("haarscore", "list.txt", "--plot", "link.svg"),
+        ("haartrain", "list.txt", "-o", "new.xml", "--sheet", "a.png"),
+        ("haartrain", "list.txt", "-o", "list.txt"),
+        ("haartrain", ".", "-o", "a.xml"),
+    ],
+)
+def test_no_input_is_replaced_even_by_force(command):
+    write("a.png", read(ASTRONAUT))
+    save("list.txt", "a.png 1 176 65 98 98")
+    corners = "<xmin>176</xmin><ymin>65</ymin><xmax>274</xmax><ymax>163</ymax>"
+    face = f"<object><name>face</name><bndbox>{corners}</bndbox></object>"
+    save("a.xml", f"<annotation><filename>a.png</filename>{face}</annotation>")
+    Path("link.svg").symlink_to("list.txt")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "it is one of the inputs" in failure(*command, "--force")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_sheet_among_the_photos_is_not_scored(labels):
+    Path("empty").mkdir()
+    write("empty/a.png", np.zeros((60, 60), np.uint8))
+    arguments = (labels, "--negatives", "empty", "--sheet", "empty/sheet.png")
+    assert score(*arguments) == score(*arguments)
+
+
 @pytest.mark.parametrize("program", ["haarscore", "haartrain"])
 def test_every_option_is_documented(program):
     options = options_in(run(program, "--help").stdout)
