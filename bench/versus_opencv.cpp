@@ -17,8 +17,8 @@ namespace {
 constexpr const char* kOptions =
     "{help h        |                     | Show this. Google Benchmark's --benchmark_* options work too}"
     "{@photos       | <none>              | A folder of photos}"
-    "{cascades      | frontalface_default | Built-in names, XML files, folders of them, or 'stock' for all "
-    "built-ins}"
+    "{cascades      | frontalface_default | Stock names, XML files, folders of them, or 'stock' for all "
+    "of OpenCV's}"
     "{stock-folder  | " HAARDETECT_STOCK_CASCADES
     " | The XML files of the built-in cascades, which OpenCV needs}"
     "{backend       | cpu                 | auto, cpu or cuda}"

@@ -1,5 +1,4 @@
 // The thorough search: the raw hits of several nearby views, each weighed by how clearly it passed.
-// docs/accuracy.md tells how its numbers were chosen.
 #pragma once
 
 #include <haardetect/cascade.hpp>

@@ -2,6 +2,7 @@
 # A build without nvcc says so, and takes it up once it is there: finds_nvcc.sh NVCC_VERSION
 set -euo pipefail
 trap 'echo "Line $LINENO failed: $BASH_COMMAND" >&2' ERR
+# shellcheck source=common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
