@@ -139,10 +139,12 @@ void require_same(std::vector<Detection> ours, std::vector<Detection> opencvs) {
 double median_ms(const std::function<void()>& call, double seconds) {
   using Clock = std::chrono::steady_clock;
   std::vector<double> times;
-  for (double total = 0; times.empty() || total < 1000 * seconds; total += times.back()) {
+  double total = 0;
+  while (times.empty() || total < 1000 * seconds) {
     const Clock::time_point start = Clock::now();
     call();
     times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
+    total += times.back();
   }
   std::ranges::sort(times);
   return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
