@@ -103,6 +103,7 @@ TEST(Load, OpensAnyPath) {
 TEST(Load, IgnoresADecimalCommaInTheLocale) {
   const std::string expected = loaded(new_format());
   const TemporaryFolder folder;
+  // NOLINTNEXTLINE(bugprone-command-processor): only this program can make a locale.
   ASSERT_EQ(std::system(("localedef -i de_DE -f ISO-8859-1 " + (folder.path() / "de").native()).c_str()), 0);
   setenv("LOCPATH", folder.path().c_str(), 1);
   std::setlocale(LC_ALL, "de");
