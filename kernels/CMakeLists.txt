@@ -4,7 +4,7 @@ target_link_libraries(haar_scalar PUBLIC haar_cascade)
 find_package(hwy REQUIRED)
 
 add_library(haar_simd STATIC simd/plan/features.cpp simd/grey.cpp simd/plan/losses.cpp simd/plan/plan.cpp simd/scan.cpp
-  simd/warp.cpp)
+  simd/draw_view.cpp)
 target_link_libraries(haar_simd PUBLIC haar_cascade PRIVATE hwy::hwy)
 target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
 if(HAARDETECT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar {
 

@@ -3,7 +3,7 @@
 // arithmetic finds for many windows at once.
 #pragma once
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels {
 

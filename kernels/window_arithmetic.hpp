@@ -12,7 +12,7 @@
 
 #include "cascade/corners.hpp"
 #include "cascade/tables.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels {
 

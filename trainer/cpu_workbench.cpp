@@ -18,8 +18,8 @@ class CpuWorkbench final : public Workbench {
     Picture image(mosaic.size.width, mosaic.size.height);
     for (const train::Piece& piece : mosaic.pieces) {
       for (int y = 0; y < piece.view.height; ++y) {
-        kernels::simd::warp_row(piece.photo(photos_), piece.view, y,
-                                image.plane().row(piece.y + y) + piece.x);
+        kernels::simd::draw_view_row(piece.photo(photos_), piece.view, y,
+                                     image.plane().row(piece.y + y) + piece.x);
       }
     }
     return scan_drawn({pixels_of(image.plane().as_const())});

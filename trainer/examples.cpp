@@ -25,8 +25,8 @@ constexpr double kNoiseLevels = 2;
 // Beyond the photo's edge lies its mirror image. Repeating the edge would leave streaks that only examples
 // have.
 kernels::Tap reflected_tap(std::int64_t position, int size) {
-  const std::int64_t last = std::int64_t{size - 1} * kernels::kWarpUnit;
-  return kernels::warp_tap(last - std::abs(last - std::abs(position) % (2 * last)), size);
+  const std::int64_t last = std::int64_t{size - 1} * kernels::kViewUnit;
+  return kernels::view_tap(last - std::abs(last - std::abs(position) % (2 * last)), size);
 }
 
 void blur(Picture& window, double amount) {
@@ -70,7 +70,7 @@ Example::Example(const kernels::GreyPlane& photo, const Region& box, const Recip
                      round_to_int((object.height + 2 * margin) / step) + 2);
   box_ = {(object.x - left) / step, (object.y - top) / step, object.width / step, object.height / step};
 
-  const kernels::Warp view =
+  const kernels::View view =
       view_of({left, top, picture_.width * step, picture_.height * step}, {picture_.width, picture_.height});
   std::vector<kernels::Tap> columns(picture_.width);
   for (int x = 0; x < picture_.width; ++x) columns[x] = reflected_tap(view.x.at(x, 0), photo.width);

@@ -6,7 +6,7 @@
 #include <haardetect/train.hpp>
 #include <numbers>
 
-#include "kernels/warp_arithmetic.hpp"
+#include "kernels/view_arithmetic.hpp"
 
 namespace haar::trainer {
 
@@ -30,15 +30,15 @@ inline Region shaped_like(Size window, const Region& region) {
 }
 
 // A view of that size which shows the region, turned about its centre.
-inline kernels::Warp view_of(const Region& region, Size size, double degrees = 0, bool mirrored = false) {
+inline kernels::View view_of(const Region& region, Size size, double degrees = 0, bool mirrored = false) {
   const double across = region.width / size.width * (mirrored ? -1 : 1);
   const double down = region.height / size.height;
   const double sine = std::sin(degrees * std::numbers::pi / 180);
   const double cosine = std::cos(degrees * std::numbers::pi / 180);
   const auto axis = [&](double centre, double per_column, double per_row) {
     const double origin = centre - 0.5 - (per_column * (size.width - 1) + per_row * (size.height - 1)) / 2;
-    const auto units = [](double pixels) { return std::llround(pixels * kernels::kWarpUnit); };
-    return kernels::WarpAxis{units(origin), static_cast<int>(units(per_column)),
+    const auto units = [](double pixels) { return std::llround(pixels * kernels::kViewUnit); };
+    return kernels::ViewAxis{units(origin), static_cast<int>(units(per_column)),
                              static_cast<int>(units(per_row))};
   };
   return {size.width, size.height, axis(region.x + region.width / 2, across * cosine, -down * sine),
@@ -46,7 +46,7 @@ inline kernels::Warp view_of(const Region& region, Size size, double degrees = 0
 }
 
 // The part of a view from (x, y) on.
-inline kernels::Warp part_of(kernels::Warp view, int x, int y, Size size) {
+inline kernels::View part_of(kernels::View view, int x, int y, Size size) {
   view.x.origin = view.x.at(x, y);
   view.y.origin = view.y.at(x, y);
   view.width = size.width;
@@ -55,15 +55,15 @@ inline kernels::Warp part_of(kernels::Warp view, int x, int y, Size size) {
 }
 
 // The upright region with the centre and sides of what a view shows.
-inline Region region_of(const kernels::Warp& view) {
-  const auto centre = [&](const kernels::WarpAxis& axis) {
+inline Region region_of(const kernels::View& view) {
+  const auto centre = [&](const kernels::ViewAxis& axis) {
     return static_cast<double>(axis.origin + axis.at(view.width - 1, view.height - 1)) / 2 /
-               kernels::kWarpUnit +
+               kernels::kViewUnit +
            0.5;
   };
   return region_about(centre(view.x), centre(view.y),
-                      view.width * std::hypot(view.x.across, view.y.across) / kernels::kWarpUnit,
-                      view.height * std::hypot(view.x.down, view.y.down) / kernels::kWarpUnit);
+                      view.width * std::hypot(view.x.across, view.y.across) / kernels::kViewUnit,
+                      view.height * std::hypot(view.x.down, view.y.down) / kernels::kViewUnit);
 }
 
 }  // namespace haar::trainer

@@ -53,7 +53,7 @@ MosaicPlanner::MosaicPlanner(std::span<const Background> backgrounds, const Reci
   }
 }
 
-kernels::Warp MosaicPlanner::random_view(const Level& level, Random& random) const {
+kernels::View MosaicPlanner::random_view(const Level& level, Random& random) const {
   const auto [width, height] = level.photo->size;
   const double scale = level.scale * (1 + (kLevelRatio - 1) * random.share());
   const double stretch = varies_ ? 1 + random.within(kStretch) : 1;
@@ -79,11 +79,11 @@ kernels::Warp MosaicPlanner::random_view(const Level& level, Random& random) con
 }
 
 Mosaic MosaicPlanner::plan(double pixels, Random random) const {
-  std::vector<std::pair<kernels::Warp, const Background*>> views;
+  std::vector<std::pair<kernels::View, const Background*>> views;
   for (double planned = 0; planned < pixels;) {
     const Level& level = *std::ranges::lower_bound(levels_, random.share() * levels_.back().weight_so_far, {},
                                                    &Level::weight_so_far);
-    const kernels::Warp& view = views.emplace_back(random_view(level, random), level.photo).first;
+    const kernels::View& view = views.emplace_back(random_view(level, random), level.photo).first;
     planned += view.width * view.height;
   }
   std::ranges::stable_sort(views, std::greater(), [](const auto& view) { return view.first.height; });

@@ -35,7 +35,7 @@ class MosaicPlanner {
     double weight_so_far;  // Of this level and those before it.
   };
 
-  [[nodiscard]] kernels::Warp random_view(const Level& level, Random& random) const;
+  [[nodiscard]] kernels::View random_view(const Level& level, Random& random) const;
 
   Size window_;
   int side_;

@@ -16,7 +16,7 @@ constexpr int kLargestPieceSide = 232;
 constexpr double kLeastMosaicPixels = 1 << 14;
 constexpr double kMostMosaicPixels = 1 << 22;
 
-bool is_labelled(const Background& photo, const kernels::Warp& view) {
+bool is_labelled(const Background& photo, const kernels::View& view) {
   const auto [x, y, width, height] = region_of(view);
   const double scale = photo.reduction;
   const Region window{x * scale, y * scale, width * scale, height * scale};
@@ -44,7 +44,7 @@ Mined collect(const Mosaic& mosaic, std::vector<kernels::Hit> hits, double share
     const std::optional<std::size_t> index = mosaic.piece_at(hit.x, hit.y, window);
     if (!index) continue;
     const kernels::train::Piece& piece = mosaic.pieces[*index];
-    const kernels::Warp view = part_of(piece.view, hit.x - piece.x, hit.y - piece.y, window);
+    const kernels::View view = part_of(piece.view, hit.x - piece.x, hit.y - piece.y, window);
     if (is_labelled(*mosaic.sources[*index], view)) continue;
     mined.samples.push_back({Picture(piece.photo(photos.pixels().data()), view), hit.score});
     mined.passed += 1 / share;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/simd/warp.hpp"
+#include "kernels/simd/draw_view.hpp"
 
 namespace haar::trainer {
 
@@ -16,8 +16,8 @@ struct Picture {
   Picture() = default;
   Picture(int columns, int rows)
       : width(columns), height(rows), pixels(static_cast<std::size_t>(columns) * rows) {}
-  Picture(const kernels::GreyPlane& source, const kernels::Warp& view) : Picture(view.width, view.height) {
-    for (int y = 0; y < height; ++y) kernels::simd::warp_row(source, view, y, plane().row(y));
+  Picture(const kernels::GreyPlane& source, const kernels::View& view) : Picture(view.width, view.height) {
+    for (int y = 0; y < height; ++y) kernels::simd::draw_view_row(source, view, y, plane().row(y));
   }
 
   [[nodiscard]] kernels::Plane<std::uint8_t> plane() { return {pixels.data(), width, height, width}; }

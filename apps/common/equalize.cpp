@@ -32,18 +32,18 @@ std::vector<std::uint8_t> equalized_grey(const Picture& picture) {
   std::array<std::size_t, 256> counts = {};
   for (const std::uint8_t value : grey) ++counts[value];
 
-  // The darkest value becomes 0, and the others spread over 0..255 by their rank.
+  // The darkest value becomes 0, and the others fill 0..255 by their rank.
   const int darkest = std::ranges::min(grey);
   const std::size_t brighter = grey.size() - counts[darkest];
   if (brighter == 0) return grey;
   const float step = 255.0F / static_cast<float>(brighter);
-  std::array<std::uint8_t, 256> spread = {};
+  std::array<std::uint8_t, 256> equalized = {};
   std::size_t rank = 0;
   for (int value = darkest + 1; value < 256; ++value) {
     rank += counts[value];
-    spread[value] = std::lrint(static_cast<float>(rank) * step);
+    equalized[value] = std::lrint(static_cast<float>(rank) * step);
   }
-  for (std::uint8_t& value : grey) value = spread[value];
+  for (std::uint8_t& value : grey) value = equalized[value];
   return grey;
 }
 

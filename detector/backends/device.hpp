@@ -12,7 +12,7 @@
 
 #include "cascade/tables.hpp"
 #include "detector/platform/threads.hpp"
-#include "kernels/warp_arithmetic.hpp"
+#include "kernels/view_arithmetic.hpp"
 
 namespace haar {
 
@@ -66,7 +66,7 @@ class Device {
   [[nodiscard]] virtual Frame load(const Frame& frame) const = 0;
   // Views of such a plane, which has two pixels or more each way and must outlive them.
   [[nodiscard]] virtual std::vector<Frame> draw(const kernels::GreyPlane& source,
-                                                std::span<const kernels::Warp> views) const = 0;
+                                                std::span<const kernels::View> views) const = 0;
 
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] const Threads& threads() const { return *threads_; }

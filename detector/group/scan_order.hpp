@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/rounding.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar {
 

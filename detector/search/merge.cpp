@@ -23,8 +23,8 @@ std::int64_t centre_y(const Box& box) { return std::int64_t{2} * box.y + box.hei
 bool holds_centre(const Box& box, Turn turn, const Box& other) {
   const std::int64_t dx = centre_x(other) - centre_x(box);
   const std::int64_t dy = centre_y(other) - centre_y(box);
-  return std::abs(dx * turn.cosine + dy * turn.sine) < std::int64_t{box.width} * kernels::kWarpUnit &&
-         std::abs(dy * turn.cosine - dx * turn.sine) < std::int64_t{box.height} * kernels::kWarpUnit;
+  return std::abs(dx * turn.cosine + dy * turn.sine) < std::int64_t{box.width} * kernels::kViewUnit &&
+         std::abs(dy * turn.cosine - dx * turn.sine) < std::int64_t{box.height} * kernels::kViewUnit;
 }
 
 bool could_be_one_object(const Claim& a, const Claim& b) {

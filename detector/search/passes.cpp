@@ -5,7 +5,7 @@
 namespace haar::search {
 namespace {
 
-using kernels::kWarpUnit;
+using kernels::kViewUnit;
 
 constexpr std::int64_t kMostPixelsAtOnce = std::int64_t{128} << 20;
 constexpr std::size_t kMostViewsAtOnce = 256;
@@ -13,12 +13,12 @@ constexpr std::size_t kMostViewsAtOnce = 256;
 constexpr std::size_t kGpuScansInFlight = 16;
 
 // A view that only cuts a rectangle out of the frame needs no drawing.
-std::optional<Frame> as_crop(const kernels::Warp& view, Frame grey) {
-  const std::int64_t x = view.x.origin / kWarpUnit;
-  const std::int64_t y = view.y.origin / kWarpUnit;
+std::optional<Frame> as_crop(const kernels::View& view, Frame grey) {
+  const std::int64_t x = view.x.origin / kViewUnit;
+  const std::int64_t y = view.y.origin / kViewUnit;
   const kernels::GreyPlane all = grey.pixels.as_grey_plane();
-  const bool is_shift = view.x == kernels::WarpAxis{x * kWarpUnit, kWarpUnit, 0} &&
-                        view.y == kernels::WarpAxis{y * kWarpUnit, 0, kWarpUnit};
+  const bool is_shift = view.x == kernels::ViewAxis{x * kViewUnit, kViewUnit, 0} &&
+                        view.y == kernels::ViewAxis{y * kViewUnit, 0, kViewUnit};
   if (!is_shift || x < 0 || y < 0 || x + view.width > all.width || y + view.height > all.height) return {};
   grey.pixels = pixels_of({all.row(static_cast<int>(y)) + x, view.width, view.height, all.pitch});
   return grey;
@@ -26,13 +26,13 @@ std::optional<Frame> as_crop(const kernels::Warp& view, Frame grey) {
 
 // Requests for the first passes, one at least. Those that share a view share its pixels.
 std::vector<Request> draw_first(std::span<const Pass> passes, const Device& device, const Frame& grey) {
-  std::vector<kernels::Warp> views;
-  const auto place_of = [&](const kernels::Warp& view) -> std::size_t {
+  std::vector<kernels::View> views;
+  const auto place_of = [&](const kernels::View& view) -> std::size_t {
     return std::ranges::find(views, view) - views.begin();
   };
   std::size_t count = 0;
   for (std::int64_t pixels = 0; count < passes.size(); ++count) {
-    const kernels::Warp& view = passes[count].piece.view;
+    const kernels::View& view = passes[count].piece.view;
     if (as_crop(view, grey) || place_of(view) < views.size()) continue;
     pixels += std::int64_t{view.width} * view.height;
     if (!views.empty() && (pixels > kMostPixelsAtOnce || views.size() == kMostViewsAtOnce)) break;

@@ -29,7 +29,7 @@ bool place_in(Size image, Box& box, double angle) {
 void enlarge(Pass& pass) {
   constexpr double kZoom = 1.4;
   constexpr int kLargestSide = 8192;
-  const kernels::Warp& view = pass.piece.view;
+  const kernels::View& view = pass.piece.view;
   if (pass.options.min_size.width >= 2 * pass.window.width ||
       std::max(view.width, view.height) > kLargestSide)
     return;

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "cascade/builtin.hpp"
-#include "kernels/warp_arithmetic.hpp"
+#include "kernels/view_arithmetic.hpp"
 
 namespace haar::search {
 namespace {
@@ -57,8 +57,8 @@ const Thorough& thorough_for(const Cascade& cascade) {
 }
 
 int Thorough::border(const Pose& pose, Size image) const {
-  if (pose.enlarged) return kernels::kWarpFringe;  // It is for small objects.
-  return std::max(kernels::kWarpFringe, static_cast<int>(border_share * std::min(image.width, image.height)));
+  if (pose.enlarged) return kernels::kViewFringe;  // It is for small objects.
+  return std::max(kernels::kViewFringe, static_cast<int>(border_share * std::min(image.width, image.height)));
 }
 
 void Thorough::weigh(std::span<Claim> hits, const Cascade& cascade, double zoom) const {

@@ -10,7 +10,7 @@
 #include "kernels/cuda/plan/packed_cascade.hpp"
 #include "kernels/cuda/plan/tile_layout.hpp"
 #include "kernels/cuda/texture.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels::cuda {
 

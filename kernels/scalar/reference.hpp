@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cascade/tables.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels::scalar {
 

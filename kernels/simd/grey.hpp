@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels::simd {
 

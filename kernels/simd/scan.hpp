@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/simd/plan/plan.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels::simd {
 

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "cascade/tables.hpp"
-#include "kernels/warp_arithmetic.hpp"
+#include "kernels/view_arithmetic.hpp"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::kernels::train {
@@ -209,7 +209,7 @@ struct Piece {
   std::size_t photo_offset;  // Among the pixels of all photos.
   int photo_width;
   int photo_height;
-  Warp view;
+  View view;
   int x;
   int y;
 

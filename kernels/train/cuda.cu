@@ -86,7 +86,7 @@ __global__ void draw_mosaic(const std::uint8_t* photos, const Piece* pieces, Pla
   const auto first_row = static_cast<int>(blockIdx.x % kSlicesPerPiece * kWarps + threadIdx.x / kLanes);
   for (int y = first_row; y < piece.view.height; y += kSlicesPerPiece * kWarps) {
     for (auto x = static_cast<int>(threadIdx.x % kLanes); x < piece.view.width; x += kLanes) {
-      mosaic.row(piece.y + y)[piece.x + x] = warped_pixel(photo, piece.view, x, y);
+      mosaic.row(piece.y + y)[piece.x + x] = view_pixel(photo, piece.view, x, y);
     }
   }
 }

@@ -61,7 +61,7 @@ class FakeGpu final : public Device {
     return cpu_->load(frame);
   }
   [[nodiscard]] std::vector<Frame> draw(const kernels::GreyPlane& source,
-                                        std::span<const kernels::Warp> views) const override {
+                                        std::span<const kernels::View> views) const override {
     step();
     return cpu_->draw(source, views);
   }

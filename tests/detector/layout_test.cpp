@@ -28,10 +28,10 @@ std::shared_ptr<const model::Tables> touchy_cascade() {
 cv::Mat faint_noise() {
   cv::Mat image(kHeight, kWidth, CV_8UC4);
   cv::RNG random(1);
-  constexpr int kSpread = 6;
+  constexpr int kNoise = 6;
   for (int y = 0; y < kHeight; ++y) {
-    const int darkest = (256 - kSpread) * (y / 4) / (kHeight / 4);
-    random.fill(image.row(y), cv::RNG::UNIFORM, darkest, darkest + kSpread);
+    const int darkest = (256 - kNoise) * (y / 4) / (kHeight / 4);
+    random.fill(image.row(y), cv::RNG::UNIFORM, darkest, darkest + kNoise);
   }
   return image;
 }

@@ -7,9 +7,9 @@
 #include "detector/pipeline/pyramid.hpp"
 #include "detector/platform/task_queue.hpp"
 #include "kernels/rounding.hpp"
+#include "kernels/simd/draw_view.hpp"
 #include "kernels/simd/grey.hpp"
 #include "kernels/simd/scan.hpp"
-#include "kernels/simd/warp.hpp"
 
 namespace haar {
 namespace {
@@ -118,13 +118,13 @@ class CpuDevice final : public Device {
   [[nodiscard]] Frame load(const Frame& frame) const override { return grey_on_host(frame, threads()); }
 
   [[nodiscard]] std::vector<Frame> draw(const kernels::GreyPlane& source,
-                                        std::span<const kernels::Warp> views) const override {
+                                        std::span<const kernels::View> views) const override {
     std::vector<Frame> frames(views.size());
     threads().for_each(static_cast<int>(views.size()), [&](int i) {
       frames[i] = make_frame(views[i].width, views[i].height, [&](const auto& plane, std::int64_t pixels) {
         const int tasks = threads_worth_waking(pixels, kPixelsDrawnPerThread, threads());
         threads().share_rows(0, plane.height, tasks, [&](int top, int bottom) {
-          for (int y = top; y < bottom; ++y) simd::warp_row(source, views[i], y, plane.row(y));
+          for (int y = top; y < bottom; ++y) simd::draw_view_row(source, views[i], y, plane.row(y));
         });
       });
     });

@@ -29,14 +29,14 @@ class CudaDevice final : public Device {
   }
 
   [[nodiscard]] std::vector<Frame> draw(const kernels::GreyPlane& source,
-                                        std::span<const kernels::Warp> views) const override {
+                                        std::span<const kernels::View> views) const override {
     const CurrentDevice current(number_);
     const std::shared_ptr<Store> store = borrow_store();
     std::size_t bytes = 0;
-    for (const kernels::Warp& view : views) bytes += static_cast<std::size_t>(view.width) * view.height;
+    for (const kernels::View& view : views) bytes += static_cast<std::size_t>(view.width) * view.height;
     std::uint8_t* room = store->views.reserve(bytes);
     std::vector<Frame> frames;
-    for (const kernels::Warp& view : views) {
+    for (const kernels::View& view : views) {
       const kernels::Plane<std::uint8_t> plane{room, view.width, view.height, view.width};
       check(kernels::cuda::launch_draw_view(source, view, plane, store->stream.get()),
             "starting to draw a view");

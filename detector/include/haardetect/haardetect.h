@@ -164,7 +164,7 @@ HAARDETECT_EXPORT void haar_result_destroy(haar_result* result);
 typedef struct haar_search_plan {
   uint32_t struct_size;
   int32_t mirror;   /* If not 0, also looks for the mirror image of what each cascade knows. */
-  int32_t thorough; /* If not 0, lets several nearby views vote: slower, and more accurate. */
+  int32_t thorough; /* If not 0, scans several nearby views: slower, and more accurate. */
   int32_t cascade_count;
   int32_t angle_count;
   int32_t within_count;

@@ -10,7 +10,7 @@
 #include "kernels/cuda/tuning.hpp"
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/rounding.hpp"
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::kernels::cuda {
 
