@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_program(HELP2MAN help2man REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 
 add_library(haar_apps_common STATIC
@@ -20,11 +21,8 @@ target_link_libraries(haar_apps_common
 # It runs once, and optimising CLI11 would double the time that the programs take to build.
 set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# Both man pages include this.
-file(READ common/options.roff SHARED_OPTIONS)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS common/options.roff)
-
-# haar_add_program(NAME file...) builds the program NAME as the target NAME_cli, and installs it with its man page.
+# haar_add_program(NAME file...) builds the program NAME as the target NAME_cli, and installs it with its man page:
+# its --help, and the sections in NAME.h2m.
 function(haar_add_program name)
   add_executable(${name}_cli ${ARGN})
   target_link_libraries(${name}_cli PRIVATE haar_apps_common)
@@ -33,8 +31,12 @@ function(haar_add_program name)
   set_target_properties(${name}_cli PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_library})
   install(TARGETS ${name}_cli)
 
-  configure_file(${name}.1.in ${name}.1 @ONLY)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(page ${PROJECT_BINARY_DIR}/${name}.1)
+  add_custom_command(OUTPUT ${page} DEPENDS ${name}_cli ${name}.h2m
+    COMMAND ${HELP2MAN} --no-info --version-string=${PROJECT_VERSION} --output=${page}
+            --include=${CMAKE_CURRENT_SOURCE_DIR}/${name}.h2m $<TARGET_FILE:${name}_cli>)
+  add_custom_target(${name}_manual ALL DEPENDS ${page})
+  install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endfunction()
 
 add_subdirectory(images)

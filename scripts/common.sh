@@ -7,7 +7,7 @@ venv=$root/.venv
 
 # The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
 run_packages=(
-  cmake g++ make ninja-build pkg-config
+  cmake g++ help2man make ninja-build pkg-config
   libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
   libcli11-dev libfmt-dev libyaml-cpp-dev nlohmann-json3-dev
   libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev

@@ -51,17 +51,20 @@ void add_search_options(CLI::App& app, SearchOptions& search) {
              [&](const std::string& text) { search.angles = parse_angles(text); });
   app.add_flag("--mirror", search.mirror, "Also search the mirror image, as a profile cascade needs");
   add_names(app, "--within", search.within, "Search inside each face with this cascade; may be repeated");
-  app.add_option("--scale-factor", search.options.scale_factor, "From one size searched to the next (1.1)");
-  app.add_option("--min-neighbors", search.options.min_neighbors, "A face needs more raw hits than this (3)");
+  app.add_option("--scale-factor", search.options.scale_factor,
+                 "From one size searched to the next; a larger one is faster and finds less (1.1)");
+  app.add_option("--min-neighbors", search.options.min_neighbors,
+                 "A face needs more raw hits than this; 0 gives the raw hits (3)");
   add_limit(app, "--min-size", search.options.min_size, search.options.min_share,
             "The smallest face, in pixels or % of the longer side (0.83%; 0 with --cascade)");
   add_limit(app, "--max-size", search.options.max_size, search.options.max_share,
             "The largest face, likewise");
-  app.add_flag("--equalize", search.equalize, "Equalize the histogram first");
+  app.add_flag("--equalize", search.equalize, "Equalize the grey histogram first, as cv::equalizeHist does");
   app.add_flag("--biggest", search.biggest, "Keep only the largest face");
-  add_parsed(app, "--backend", "NAME", "Where to run: auto, cpu or cuda (auto)",
+  add_parsed(app, "--backend", "NAME", "Where to run: auto, cpu or cuda ($HAARDETECT_BACKEND, or auto)",
              [&](const std::string& name) { search.settings.backend = parse_backend(name); });
-  app.add_option("--threads", search.settings.threads, "How many CPU threads to use (every core)");
+  app.add_option("--threads", search.settings.threads,
+                 "How many CPU threads to use ($HAARDETECT_THREADS, or every core)");
   app.option_defaults()->group(previous_group);
 }
 
@@ -99,15 +102,14 @@ CLI::Option* add_parsed(CLI::App& app, const std::string& name, const std::strin
   return app.add_option(name)->type_name(value)->description(help)->each(store);
 }
 
-bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
-  app.get_formatter()->column_width(26);
+bool parse(CLI::App& app, int argc, char** argv) {
+  app.get_formatter()->column_width(28);
+  app.option_defaults()->group("Options");
   app.set_version_flag(
       "--version", [&] { return version_text(app.get_name()); }, "Print the version and the backends found");
-  bool list = false;
-  app.add_flag("--list-cascades", list, "Print the names of the built-in cascades");
-  add_search_options(app, search);
   try {
     app.parse(argc, argv);
+    return true;
   } catch (const CLI::Success& answer) {
     std::ostringstream text;
     app.exit(answer, text);
@@ -116,6 +118,13 @@ bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Failure("{}; see {} --help", error.what(), app.get_name());
   }
+}
+
+bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
+  bool list = false;
+  app.add_flag("--list-cascades", list, "Print the names of the built-in cascades");
+  add_search_options(app, search);
+  if (!parse(app, argc, argv)) return false;
   if (search.options.max_share > 0 && search.options.min_share > search.options.max_share) {
     throw Failure("--min-size is above --max-size");
   }

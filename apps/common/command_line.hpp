@@ -28,7 +28,10 @@ void add_size(CLI::App& app, const std::string& name, Target& size, const std::s
 /// Refuses an empty name, as from an unset shell variable, which would silently write nothing.
 CLI::Option* add_output(CLI::App& app, const std::string& name, std::string& path, const std::string& help);
 
-/// Adds the search options, and parses. False if the command is answered already.
+/// Adds --version, and parses. False if the command is answered already.
+bool parse(CLI::App& app, int argc, char** argv);
+
+/// The same, with the search options.
 bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv);
 
 }  // namespace haar::apps

@@ -20,28 +20,29 @@ Press h in the window to see its keys.)";
 
 void add_source_options(CLI::App& app, CameraCommand& command) {
   add_size(app, "--size", command.size, "Ask a camera for this size; scale other frames to fit it");
-  app.add_option("--max-frames", command.max_frames, "Stop after this many frames");
+  app.add_option("--max-frames", command.max_frames, "Stop after this many frames of each source");
   app.add_option("--every", command.every, "Scan all of every Nth frame, and between them near faces (1)")
       ->type_name("N");
   app.add_flag("--live", command.live, "Drop frames to keep up, as for a camera");
   app.add_option("--reconnect", command.reconnect_seconds,
-                 "How long to wait for a lost camera or stream (30)")
+                 "How long to wait for a lost camera or stream; inf never gives up (30)")
       ->type_name("SECONDS");
 }
 
 void add_output_options(CLI::App& app, CameraCommand& command) {
-  app.add_flag("--no-window", command.no_window, "Show nothing");
+  app.add_flag("--no-window", command.no_window, "Show nothing; several sources may then be given");
   add_parsed(app, "--format", "json|mot", "Print each frame's results", [&](const std::string& name) {
     if (name != "json" && name != "mot") throw Failure("--format: '{}' is unknown; use json or mot", name);
     command.format = name == "json" ? FrameFormat::json : FrameFormat::mot;
   });
-  CLI::Option* output = add_output(app, "-o,--output", command.output, "Write the marked video");
+  CLI::Option* output = add_output(app, "-o,--output", command.output,
+                                   "Write the marked video, with its sound, as .mp4, .mov, .mkv or .avi");
   output->type_name("FILE");
   app.add_option("--quality", command.quality, "Of that video, from 1 to 100 (70)")->needs(output);
   add_output(app, "--summary", command.summary, "Write a CSV line for each face")->type_name("FILE");
   add_output(app, "--crops", command.crops, "Save the best picture of each face")->type_name("FOLDER");
   app.add_flag("--force", command.force, "Replace files that are not our results");
-  app.add_flag("--stats", command.stats, "Tell the speed at the end");
+  app.add_flag("--stats", command.stats, "Tell the rate, the frames dropped and the decoder at the end");
 }
 
 void check(const CameraCommand& command) {

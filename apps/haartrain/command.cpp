@@ -1,7 +1,5 @@
 #include "apps/haartrain/command.hpp"
 
-#include <sstream>
-
 #include "apps/common/console.hpp"
 #include "apps/haartrain/old_flags.hpp"
 #include "apps/labels/data_options.hpp"
@@ -21,10 +19,12 @@ void add_cascade_options(CLI::App& app, TrainingOptions& options) {
   app.option_defaults()->group("The cascade");
   add_choice(app, "--features", options.features,
              {{"haar", Features::haar}, {"haar-tilted", Features::haar_tilted}, {"lbp", Features::lbp}},
-             "haar, haar-tilted or lbp (haar)");
+             "haar, haar-tilted (also turned rectangles) or lbp (haar)");
   add_size(app, "--window", options.window, "The smallest object to find, in pixels (from the boxes)");
-  app.add_option("--depth", options.depth, "Of the deepest trees; 1 gives stumps (by the number of objects)");
-  app.add_option("--speed", options.speed, "Above 1 it rejects sooner, and finds a little less (1)");
+  app.add_option("--depth", options.depth,
+                 "Of the deepest trees; 1 gives stumps, as OpenMV needs (by the number of objects)");
+  app.add_option("--speed", options.speed,
+                 "From 0.1 to 10; above 1 it rejects sooner, and finds a little less (1)");
   app.add_option("--false-rate", options.false_rate,
                  fmt::format("The share of background windows that may pass ({})", options.false_rate));
   app.add_option("--max-nodes", options.max_nodes, "The size at which it ends (by the number of objects)");
@@ -32,18 +32,21 @@ void add_cascade_options(CLI::App& app, TrainingOptions& options) {
 
 void add_augmentation_options(CLI::App& app, Augmentation& augmentation) {
   app.option_defaults()->group("Varying the examples");
-  app.add_flag("--mirror", augmentation.mirror, "Also learn their mirror images");
+  app.add_flag("--mirror", augmentation.mirror,
+               "Also learn their mirror images, which would spoil lettering");
   app.add_option("--turn", augmentation.turn,
                  fmt::format("The standard deviation of their tilt, in degrees ({})", augmentation.turn));
-  app.add_option("--vary", augmentation.strength, "Scales the changes of place, size, light and blur (1)");
+  app.add_option("--vary", augmentation.strength,
+                 "Scales the changes of place, size, light and blur; 0 turns them off (1)");
 }
 
 void add_run_options(CLI::App& app, TrainingOptions& options) {
   app.option_defaults()->group("The run");
   app.add_option("--effort", options.effort, "Scales the samples and features that a stage tries (1)");
   app.add_option("--seed", options.seed, "One seed gives the same file everywhere (0)");
-  app.add_option("--memory", options.memory_mb,
-                 fmt::format("Megabytes for background photos ({})", options.memory_mb));
+  app.add_option(
+      "--memory", options.memory_mb,
+      fmt::format("Megabytes for background photos; more of them take turns ({})", options.memory_mb));
   add_parsed(app, "--backend", "NAME", "auto, cpu or cuda (auto)",
              [&](const std::string& name) { options.settings.backend = parse_backend(name); });
   app.add_option("--device", options.settings.device, "The number of the GPU (0)");
@@ -59,26 +62,18 @@ std::optional<TrainCommand> parse_train_command(int argc, char** argv) {
   TrainCommand command;
   CLI::App app("Trains a cascade for your own object, which OpenCV runs too.", "haartrain");
   app.footer(kTrainFooter);
-  app.get_formatter()->column_width(26);
-  app.set_version_flag("--version", fmt::format("haartrain {}", version()), "Print the version");
   add_data_options(app, command.data);
-  add_output(app, "-o,--output", command.output, "The cascade, rewritten after each stage")
+  add_output(app, "-o,--output", command.output,
+             "The cascade, rewritten after each stage; an earlier one is kept as .previous")
       ->type_name("FILE");
-  app.add_flag("--resume", command.resume, "Add stages to the output");
+  app.add_flag("--resume", command.resume,
+               "Add stages to the output, which fixes the window and the features");
   add_sheet_option(app, command.sheet);
   app.add_flag("--force", command.force, "Replace a file that haartrain did not write");
   add_cascade_options(app, command.options);
   add_augmentation_options(app, command.options.augmentation);
   add_run_options(app, command.options);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    if (error.get_exit_code() != 0) throw Failure("{}; see haartrain --help", error.what());
-    std::ostringstream answer;
-    app.exit(error, answer);
-    print(answer.str());
-    return std::nullopt;
-  }
+  if (!parse(app, argc, argv)) return std::nullopt;
 
   if (command.data.data.empty()) throw Failure("name the labelled photos or crops; see haartrain --help");
   if (command.output.empty() || command.output == "-") {

@@ -5,9 +5,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from programs import ASTRONAUT, HOPPER, ROOT, boxes, failure, read, run, write
+from programs import ASTRONAUT, HOPPER, boxes, failure, read, run, write
 from scenes import save, score
-from test_manuals import options_in
 
 CASCADE = ("--cascade", "frontalface_alt2")
 FACE = (176, 65, 98, 98)
@@ -101,12 +100,3 @@ def test_a_sheet_among_the_photos_is_not_scored(labels):
     write("empty/a.png", np.zeros((60, 60), np.uint8))
     arguments = (labels, "--negatives", "empty", "--sheet", "empty/sheet.png")
     assert score(*arguments) == score(*arguments)
-
-
-@pytest.mark.parametrize("program", ["haarscore", "haartrain"])
-def test_every_option_is_documented(program):
-    options = options_in(run(program, "--help").stdout)
-    man_page = (ROOT / f"apps/{program}/{program}.1.in").read_text()
-    search = (ROOT / "apps/common/options.roff").read_text() if "@SHARED_OPTIONS@" in man_page else ""
-    assert options_in(man_page + search) == options
-    assert options - options_in(search) <= options_in((ROOT / "docs/training.md").read_text())

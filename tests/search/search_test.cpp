@@ -285,7 +285,7 @@ TEST(Pieces, GrowWithTheLengthOfAStripAndShowEachPixelOnce) {
         const auto owns_point = [&](const search::Piece& piece) {
           const auto& [width, height, x, y] = piece.view;
           const cv::Point at(cv::Matx22d(x.across, x.down, y.across, y.down).inv() *
-                             (point * kernels::kWarpUnit - cv::Point2d(x.origin, y.origin)));
+                             (point * kernels::kViewUnit - cv::Point2d(x.origin, y.origin)));
           return cv::Rect(0, 0, width, height).contains(at) && at.y >= piece.first_own_row &&
                  at.y < piece.end_own_row;
         };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/views.hpp"
+#include "kernels/types.hpp"
 
 namespace haar::test {
 
