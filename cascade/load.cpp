@@ -28,6 +28,10 @@ void append_within_limit(std::string& text, std::string_view more) {
   text += more;
 }
 
+[[noreturn]] void throw_unreadable(int error) {
+  throw LoadError(std::generic_category().message(error) + "; check the path");
+}
+
 std::string gunzip(std::string_view packed) {
   z_stream stream{};
   stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
@@ -61,7 +65,9 @@ std::string plain_text(std::string bytes) {
   return bytes.starts_with("\x1f\x8b") ? gunzip(bytes) : std::move(bytes);
 }
 
-std::shared_ptr<const Tables> load_file(const std::filesystem::path& path) {
+std::string file_bytes(const std::filesystem::path& path) {
+  // Some standard libraries would read a folder as an empty file.
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) throw_unreadable(EISDIR);
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   Chunk chunk{};
@@ -69,9 +75,11 @@ std::shared_ptr<const Tables> load_file(const std::filesystem::path& path) {
     file.read(chunk.data(), chunk.size());
     append_within_limit(bytes, {chunk.data(), static_cast<std::size_t>(file.gcount())});
   }
-  if (!file.eof()) throw LoadError(std::generic_category().message(errno) + "; check the path");
-  return load(std::move(bytes));
+  if (!file.eof()) throw_unreadable(errno);
+  return bytes;
 }
+
+std::shared_ptr<const Tables> load_file(const std::filesystem::path& path) { return load(file_bytes(path)); }
 
 std::shared_ptr<const Tables> load_bytes(std::string_view bytes) {
   std::string copy;

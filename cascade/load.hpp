@@ -17,6 +17,7 @@ inline constexpr std::size_t kMaxCascadeBytes = std::size_t{32} << 20;
 [[nodiscard]] std::shared_ptr<const Tables> load_file(const std::filesystem::path& path);
 [[nodiscard]] std::shared_ptr<const Tables> load_bytes(std::string_view bytes);
 
+[[nodiscard]] std::string file_bytes(const std::filesystem::path& path);
 // The bytes themselves, unless they are gzipped.
 [[nodiscard]] std::string plain_text(std::string bytes);
 

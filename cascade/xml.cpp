@@ -1,7 +1,8 @@
 #include "cascade/xml.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <new>
@@ -72,7 +73,8 @@ class Numbers {
     if (empty()) throw_bad_element(element_, "holds too few numbers");
     if (text_.starts_with('+')) text_.remove_prefix(1);
     double number = 0;
-    const auto [end, error] = std::from_chars(text_.data(), text_.data() + text_.size(), number);
+    // libc++ lacks `std::from_chars` for doubles.
+    const auto [end, error] = fast_float::from_chars(text_.data(), text_.data() + text_.size(), number);
     if (std::abs(number) >= 8 && looks_octal(text_.substr(0, end - text_.data()))) {
       throw_bad_element(element_, "holds an integer with a leading 0, which OpenCV would read as octal");
     }

@@ -1,7 +1,7 @@
-# Sets HAARDETECT_HAS_CUDA, and enables the language if so.
+# Sets HAARDETECT_HAS_CUDA, and enables the language if so. The backend is written for Linux alone.
 
 set(HAARDETECT_HAS_CUDA OFF)
-if(NOT HAARDETECT_CUDA)
+if(NOT HAARDETECT_CUDA OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 

@@ -4,8 +4,19 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# A project that includes this one may have no build type, and must keep its own flags. Ours still get those
+# of a release, in front so that an -O of the user's wins.
+macro(haar_optimise_by_default)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    foreach(language C CXX CUDA)
+      string(PREPEND CMAKE_${language}_FLAGS "${CMAKE_${language}_FLAGS_RELEASE} ")
+    endforeach()
+  endif()
+endmacro()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -15,9 +26,22 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_library(haar_settings INTERFACE)
 target_include_directories(haar_settings INTERFACE ${PROJECT_SOURCE_DIR})
 # A fused multiply-add rounds once where OpenCV rounds twice, which changes boxes.
-target_compile_options(haar_settings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
+if(MSVC)
+  # Visual Studio 2022 fuses nothing under /fp:precise; clang-cl does.
+  target_compile_options(haar_settings INTERFACE /fp:precise /utf-8 /bigobj /Zc:__cplusplus
+    "$<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/constexpr:steps100000000>")
+else()
+  target_compile_options(haar_settings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--threads=0;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall>")
+endif()
+if(WIN32)
+  target_compile_definitions(haar_settings INTERFACE NOMINMAX _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC spills wide vectors with aligned moves to a stack that it cannot align on Windows.
+  target_compile_options(haar_settings INTERFACE -Wa,-muse-unaligned-vector-move)
+endif()
 
 if(HAARDETECT_SANITIZE)
   # Counting branches for the fuzzers would slow every test, so only `haar_guides_fuzzers` turns it on.

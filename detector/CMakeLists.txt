@@ -1,6 +1,4 @@
-find_package(TBB REQUIRED)
-
-# The library's code, with its private headers in reach: for the shared library, tests and the Python module.
+# The library's code, with its private headers in reach: for the library, tests and the Python module.
 add_library(haar_core STATIC
   api/arguments.cpp
   api/cascade.cpp
@@ -24,7 +22,9 @@ add_library(haar_core STATIC
   search/search.cpp
   search/thorough.cpp
   search/view.cpp)
-target_include_directories(haar_core PUBLIC include)
+target_include_directories(haar_core PUBLIC include ${PROJECT_BINARY_DIR}/include)
+# Whatever links this code holds it, and imports nothing from a DLL.
+target_compile_definitions(haar_core PUBLIC $<$<BOOL:${WIN32}>:haardetect_EXPORTS>)
 target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
 set_source_files_properties(api/detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
 
@@ -42,14 +42,21 @@ else()
   target_sources(haar_core PRIVATE backends/no_cuda.cpp)
 endif()
 
-add_library(haardetect SHARED $<TARGET_OBJECTS:haar_core>)
+add_library(haardetect $<TARGET_OBJECTS:haar_core>)
 add_library(haardetect::haardetect ALIAS haardetect)
 target_compile_features(haardetect PUBLIC cxx_std_20)
 target_include_directories(haardetect PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(haardetect PRIVATE haar_core)
-target_link_options(haardetect PRIVATE LINKER:--exclude-libs,ALL
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>"
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+include(GenerateExportHeader)
+generate_export_header(haardetect EXPORT_FILE_NAME ${PROJECT_BINARY_DIR}/include/haardetect/export.h)
+if(BUILD_SHARED_LIBS)  # cmake/Install.cmake fills a static library.
+  target_link_libraries(haardetect PRIVATE haar_core)
+  target_link_options(haardetect PRIVATE
+    "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map>")
+endif()
+# Exported classes have members and bases from the standard library, which MSVC warns of.
+target_compile_options(haardetect INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/wd4251;/wd4275>")
 # Before version 1, a minor release may change the layout of the C++ types.
 set_target_properties(haardetect PROPERTIES VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,12 +1,12 @@
 add_library(haar_scalar STATIC scalar/reference.cpp)
 target_link_libraries(haar_scalar PUBLIC haar_cascade)
 
-find_package(hwy REQUIRED)
-
 add_library(haar_simd STATIC simd/plan/features.cpp simd/grey.cpp simd/plan/losses.cpp simd/plan/plan.cpp simd/scan.cpp
   simd/draw_view.cpp)
 target_link_libraries(haar_simd PUBLIC haar_cascade PRIVATE hwy::hwy)
-target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
+if(NOT MSVC)  # Which has no strict aliasing.
+  target_compile_options(haar_simd PRIVATE -fno-strict-aliasing) # See simd/targets.hpp.
+endif()
 if(HAARDETECT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # Instrumenting the emulated vectors, or the scope of every inlined one, takes minutes.
   target_compile_options(haar_simd PRIVATE -march=haswell -maes -fno-sanitize-address-use-after-scope)

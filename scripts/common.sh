@@ -8,7 +8,7 @@ venv=$root/.venv
 # The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
 run_packages=(
   cmake g++ help2man make ninja-build pkg-config
-  libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
+  libfast-float-dev libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
   libcli11-dev libfmt-dev libyaml-cpp-dev nlohmann-json3-dev
   libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev
 )
@@ -59,7 +59,7 @@ configure() {
 
 # configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]
 configure_sanitized() {
-  configure "$1" -DHAARDETECT_SANITIZE="$2" -DHAARDETECT_CUDA=OFF -DCMAKE_BUILD_TYPE=None \
+  configure "$1" -DHAARDETECT_SANITIZE="$2" -DHAARDETECT_CUDA=OFF -DBUILD_TESTING=ON -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_CXX_FLAGS="-O1 -g1" "${@:3}"
 }
 

@@ -1,4 +1,4 @@
-# The trainer's code, with its private headers in reach: for the shared library, tests and the Python module.
+# The trainer's code, with its private headers in reach: for the library, tests and the Python module.
 add_library(haar_trainer STATIC
   booster.cpp
   cpu_workbench.cpp
@@ -24,6 +24,8 @@ else()
 endif()
 
 target_sources(haardetect PRIVATE $<TARGET_OBJECTS:haar_trainer>)
-target_link_libraries(haardetect PRIVATE haar_trainer)
+if(BUILD_SHARED_LIBS)
+  target_link_libraries(haardetect PRIVATE haar_trainer)
+endif()
 target_include_directories(haardetect PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 install(DIRECTORY include/haardetect TYPE INCLUDE)

@@ -33,7 +33,7 @@ Cascade::Cascade(std::shared_ptr<const model::Tables> tables) : tables_(std::mov
 
 Cascade Cascade::load(std::string_view name_or_path) {
   if (model::find_builtin(name_or_path) != nullptr) return builtin(name_or_path);
-  const std::filesystem::path path(name_or_path);
+  const std::filesystem::path path(std::u8string(name_or_path.begin(), name_or_path.end()));
   if (std::error_code ignored; !path.has_parent_path() && !std::filesystem::exists(path, ignored)) {
     throw CascadeError("cascade " + in_quotes(name_or_path) + " is neither a file nor a built-in name; " +
                        builtin_suggestion(name_or_path));
@@ -52,7 +52,9 @@ Cascade Cascade::builtin(std::string_view name) {
 Cascade Cascade::from_file(const std::filesystem::path& path) try {
   return Cascade(model::load_file(path));
 } catch (const model::LoadError& error) {
-  throw CascadeError("cannot load cascade " + in_quotes(path.native()) + ": " + error.what());
+  const std::u8string name = path.u8string();
+  throw CascadeError("cannot load cascade " + in_quotes(std::string(name.begin(), name.end())) + ": " +
+                     error.what());
 }
 
 Cascade Cascade::from_memory(std::string_view bytes) try {

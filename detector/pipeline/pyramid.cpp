@@ -1,6 +1,7 @@
 #include "detector/pipeline/pyramid.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <haardetect/error.hpp>
 #include <iterator>
@@ -9,6 +10,9 @@
 #include "kernels/rounding.hpp"
 
 namespace haar {
+
+static_assert(FLT_EVAL_METHOD == 0, "wider arithmetic changes boxes; on 32-bit x86, add -msse2 -mfpmath=sse");
+
 namespace {
 
 int shrunk(int length, float scale) { return round_to_int(static_cast<float>(length) / scale); }

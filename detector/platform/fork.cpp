@@ -1,7 +1,9 @@
 #include "detector/platform/fork.hpp"
 
 #include <oneapi/tbb/task_arena.h>
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 #include <array>
 #include <atomic>
@@ -20,6 +22,7 @@ State& state_of(Service service) {
   return states.at(static_cast<std::size_t>(service));
 }
 
+#ifndef _WIN32  // Which cannot fork.
 // Another library, as OpenCV, may share our oneTBB. CUDA reports by itself that another has used it.
 void enter_child() {
   const bool forker_used_tbb =
@@ -29,6 +32,7 @@ void enter_child() {
 }
 
 [[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, enter_child);
+#endif
 
 }  // namespace
 

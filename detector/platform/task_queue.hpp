@@ -13,6 +13,15 @@ namespace haar {
 // Runs tasks in turn on one thread, which the first task starts. Any number of threads may add to it.
 class TaskQueue {
  public:
+  // Not `std::jthread`, which Apple's libc++ lacks.
+  ~TaskQueue() {
+    std::unique_lock lock(mutex_);
+    is_closed_ = true;
+    lock.unlock();
+    has_task_.notify_one();
+    if (thread_.joinable()) thread_.join();
+  }
+
   // A child that lost its threads runs the task at once.
   void add(std::packaged_task<void()> task) {
     if (!try_to_use(Service::threads)) {
@@ -20,15 +29,16 @@ class TaskQueue {
       return;
     }
     const std::scoped_lock lock(mutex_);
-    if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+    if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
     tasks_.push_back(std::move(task));
     has_task_.notify_one();
   }
 
  private:
-  void serve(const std::stop_token& stop) {
-    for (std::unique_lock lock(mutex_); has_task_.wait(lock, stop, [&] { return !tasks_.empty(); });
-         lock.lock()) {
+  void serve() {
+    for (std::unique_lock lock(mutex_);; lock.lock()) {
+      has_task_.wait(lock, [&] { return !tasks_.empty() || is_closed_; });
+      if (tasks_.empty()) return;
       std::packaged_task<void()> task = std::move(tasks_.front());
       tasks_.pop_front();
       lock.unlock();
@@ -37,9 +47,10 @@ class TaskQueue {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any has_task_;
+  std::condition_variable has_task_;
   std::deque<std::packaged_task<void()>> tasks_;
-  std::jthread thread_;  // Last, so that it ends first.
+  bool is_closed_ = false;
+  std::thread thread_;
 };
 
 }  // namespace haar

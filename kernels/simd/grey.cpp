@@ -124,7 +124,7 @@ class StretchConverter {
       std::memcpy(samples_.data(), address, count * sizeof(Sample));
     } else {
       Sample* samples = samples_.data();
-#pragma GCC unroll 4
+      HWY_UNROLL(4)
       for (int i = 0; i < count; ++i) samples[i] = load_sample<Sample>(address + i * stride);
     }
     to_bytes(samples_, bytes, count, is_valid_);

@@ -11,6 +11,7 @@
 #include "kernels/simd/targets.hpp"
 // Highway, after its settings.
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 #include <hwy/detect_targets.h>
 // Emulated operations are loops. Inlining them gains no speed, and takes minutes to compile.
 #if HWY_TARGET == HWY_EMU128
@@ -30,7 +31,11 @@
 
 // For a lambda on vectors in an inner loop.
 #undef HAAR_LAMBDA
+#if HWY_COMPILER_MSVC
+#define HAAR_LAMBDA [[msvc::forceinline]]
+#else
 #define HAAR_LAMBDA HWY_ATTR __attribute__((always_inline))
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
@@ -165,7 +170,7 @@ HWY_INLINE hn::Vec<D> load_parts(D d, const hn::TFromD<D>* base, const int* offs
 // For a value with several uses, which GCC would load anew for each.
 HWY_INLINE U16 load_once(const std::uint16_t* address) {
   U16 values = hn::LoadU(kU16, address);
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !HWY_COMPILER_MSVC
   asm("" : "+v"(values.raw));
 #endif
   return values;

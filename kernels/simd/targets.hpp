@@ -5,7 +5,7 @@
 // for which Highway avoids that needs strict aliasing, which the build turns off.
 #define HWY_BROKEN_EMU128 0
 
-#ifndef __x86_64__
+#if !defined(__x86_64__) && !(defined(_M_X64) && !defined(_M_ARM64EC))
 // Every aarch64 processor has NEON. Vectors of unknown size, as SVE's, cannot be members of a class.
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)

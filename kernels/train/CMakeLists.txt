@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 add_library(haar_train_kernels STATIC simd.cpp)
 target_link_libraries(haar_train_kernels PUBLIC haar_simd PRIVATE hwy::hwy)
 # The same settings as the detector's vector kernels.

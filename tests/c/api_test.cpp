@@ -111,6 +111,18 @@ TEST_F(CApi, LoadsACascadeThatTheDetectorOutlives) {
   EXPECT_EQ(found(), found_by_cpp({}, Cascade::builtin("frontalface_default")));
 }
 
+TEST_F(CApi, TakesPathsAsUtf8) {
+  const test::TemporaryFolder folder;
+  const std::filesystem::path path = folder.path() / u8"\u00e4\u9854.xml";
+  const std::u8string letters = path.u8string();
+  const std::string name(letters.begin(), letters.end());
+  haar_cascade* cascade = nullptr;
+  expect_refusal(haar_cascade_load(name.c_str(), &cascade), name, HAAR_ERROR_CASCADE);
+  std::filesystem::copy_file(test::data_file("two_stages.xml"), path);
+  EXPECT_EQ(haar_cascade_load(name.c_str(), &cascade), HAAR_OK);
+  haar_cascade_destroy(cascade);
+}
+
 TEST_F(CApi, ReadsPlanarColumnMajorDoubles) {
   const test::GreyImage& grey = test::portrait();
   const std::ptrdiff_t plane = std::ssize(grey.pixels);

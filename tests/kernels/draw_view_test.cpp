@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "detector/search/view.hpp"
@@ -41,7 +42,7 @@ TEST(View, VectorsGiveTheScalarPixels) {
 TEST(View, TurnsByTheRoundedSineAndCosine) {
   for (int tenths = -3700; tenths <= 3700; ++tenths) {
     const search::Turn turn(tenths / 10.0);
-    const double radians = tenths * M_PI / 1800;
+    const double radians = tenths * std::numbers::pi / 1800;
     ASSERT_EQ(turn.cosine, std::lrint(std::cos(radians) * kViewUnit)) << tenths;
     ASSERT_EQ(turn.sine, std::lrint(std::sin(radians) * kViewUnit)) << tenths;
   }

@@ -200,5 +200,13 @@ TEST(Scan, VeryManyLargeFeatures) {
   EXPECT_GT(expect_reference_hits(*cascade, test::noise_image(280, 258, 1), 2), 0);
 }
 
+// A build that lost the wide kernels would pass every other test, and only be slow.
+TEST(Kernels, UseAvx2WhereTheProcessorHasIt) {
+  if ((hwy::SupportedTargets() & HWY_AVX2) == 0) GTEST_SKIP();
+  hwy::SetSupportedTargetsForTest(HWY_AVX2);
+  EXPECT_EQ(cpu_instruction_set(), "AVX2");
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 }  // namespace
 }  // namespace haar::kernels

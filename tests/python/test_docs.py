@@ -48,6 +48,7 @@ def test_python_example(code, tmp_path):
 def test_c_example(tmp_path):
     (tmp_path / "faces.c").write_text(examples("c")["c.md-1"])
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{ROOT}/detector/include"]
+    flags.append(f"-I{LIBRARY.parents[1]}/include")
     run("cc", *flags, "faces.c", LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-o", "faces", cwd=tmp_path)
     assert run(tmp_path / "faces", DATA / "astronaut.pgm") == f"{FACE}\n"
 

@@ -1,44 +1,34 @@
-"""One real build, as `pip install git+file://...` does it. It builds the last commit, without CUDA."""
+"""A wheel of the working tree works outside it. The scripts try the other ways to build and install one."""
 
 import os
+import re
 import sys
-import zipfile
+from pathlib import Path
 
 import pytest
 
-import haardetect
-from support import GREY, ROOT, run
+from support import ROOT, run
 
 pytestmark = pytest.mark.wheel
 
-PROGRAM = """
-import haardetect, support
-classifier = haardetect.CascadeClassifier(haardetect.data.haarcascades + "haarcascade_frontalface_alt2.xml")
-print(haardetect.detect(support.GREY).tolist(), classifier.detectMultiScale(support.GREY).tolist())
-print(*{line.split()[-1] for line in open("/proc/self/maps") if "/" in line})
-"""
+BUILD = Path(os.environ.get("HAARDETECT_BUILD", ROOT / "build"))
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
-def test_repaired_wheel_stands_alone(tmp_path):
-    outside = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    folders = {"HAARDETECT_WHEEL_BUILD": str(tmp_path), "HAARDETECT_DIST": str(tmp_path)}
-    source = [f"git+{ROOT.as_uri()}", "--config-settings=cmake.define.HAARDETECT_CUDA=OFF"]
-    run(ROOT / "scripts/wheel", *source, env={**outside, **folders, "PYTHON": sys.executable})
-
-    (wheel,) = tmp_path.glob("haardetect-*manylinux*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        names = {name.rpartition("/")[2] for name in archive.namelist()}
-    assert {"py.typed", "_core.pyi", "CASCADE-NOTICES.txt", "onetbb.txt", "nanobind.txt"} <= names
-
-    python = tmp_path / "user/bin/python"
-    run(sys.executable, "-m", "venv", tmp_path / "user")
-    run(python, "-m", "pip", "install", wheel, env=outside)
-    output = run(python, "-c", PROGRAM, cwd=tmp_path, env={**outside, "PYTHONPATH": f"{ROOT}/tests/python"})
-    boxes, libraries = output.splitlines()
-    assert (
-        boxes == f"{haardetect.detect(GREY).tolist()} {haardetect.detect(GREY, 'frontalface_alt2').tolist()}"
+def settings_of_build():
+    """With these, in a folder beside the main build, a compiler cache has every object already."""
+    names = r"HAARDETECT_CUDA|CMAKE_(?:BUILD_TYPE|COMPILE_WARNING_AS_ERROR|(?:CXX|CUDA)_(?:{}))".format(
+        "COMPILER|COMPILER_LAUNCHER|FLAGS|ARCHITECTURES"
     )
-    needed = [file for file in libraries.split() if any(n in file for n in ("tbb", "hwy", "pugi", "opencv"))]
-    assert needed
-    assert all(file.startswith(str(tmp_path)) for file in needed)
+    found = re.findall(rf"^({names}):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+    return [f"build-dir={BUILD}-package", *(f"cmake.define.{name}={value}" for name, value in found)]
+
+
+def test_wheel_works_outside_the_checkout(tmp_path):
+    pip = [sys.executable, "-m", "pip"]
+    settings = [f"--config-settings={setting}" for setting in settings_of_build()]
+    run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, *settings, ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+
+    run(*pip, "install", "--no-deps", "--target", tmp_path / "site", wheel)
+    outside = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    assert "with cpu" in run(sys.executable, ROOT / "tests/setup/check_package.py", cwd=tmp_path, env=outside)

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset CUDAARCHS
 
-CUDACXX=/missing/nvcc configure "$work" -DBUILD_TESTING=OFF -DHAARDETECT_APPS=OFF >"$work/log" 2>&1
+CUDACXX=/missing/nvcc configure "$work" -DHAARDETECT_APPS=OFF >"$work/log" 2>&1
 grep -q 'No CUDA compiler found' "$work/log"
 [[ $(<"$work/compile_commands.json") == *no_cuda.cpp* ]]
 

@@ -10,6 +10,5 @@ add_library(haar_test_main STATIC main.cpp)
 target_link_libraries(haar_test_main PUBLIC GTest::gtest PRIVATE haar_settings)
 
 # Every backend of the machine behind one interface.
-find_package(hwy REQUIRED)
 add_library(haar_test_backends STATIC EXCLUDE_FROM_ALL backends.cpp)
 target_link_libraries(haar_test_backends PUBLIC haar_test_support haar_core PRIVATE haar_scalar hwy::hwy)

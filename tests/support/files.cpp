@@ -1,9 +1,9 @@
 #include "tests/support/files.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <system_error>
 
@@ -27,6 +27,8 @@ fs::path stock_cascade_file(std::string_view name) {
   if (name == "face") return environment_or("HAARDETECT_FACE_XML", HAARDETECT_FACE_XML);
   const fs::path folder = environment_or("HAARDETECT_STOCK_CASCADES", HAARDETECT_STOCK_CASCADES);
   constexpr std::string_view kLbp = "lbp_";
+  fs::path respelled = folder / "haarcascades/haarcascade_license_plate_rus_16stages.xml";
+  if (name == "licence_plate_rus_16stages" && fs::exists(respelled)) return respelled;
   const std::string stem = name.starts_with(kLbp)
                                ? "lbpcascades/lbpcascade_" + std::string(name.substr(kLbp.size()))
                                : "haarcascades/haarcascade_" + std::string(name);
@@ -54,9 +56,9 @@ std::string read_file(const fs::path& path) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::temp_directory_path() / "haardetect-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category(), pattern);
-  path_ = pattern;
+  do {
+    path_ = fs::temp_directory_path() / ("haardetect-" + std::to_string(std::random_device()()));
+  } while (!fs::create_directory(path_));
 }
 
 TemporaryFolder::~TemporaryFolder() {

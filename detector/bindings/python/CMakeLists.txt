@@ -11,8 +11,9 @@ nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp modul
   ${PROJECT_SOURCE_DIR}/trainer/python/training.cpp)
 target_link_libraries(haar_python PRIVATE haar_core haar_trainer)
 # Another extension may hold another CUDA runtime or pugixml: neither may bind to the other's.
-target_link_options(haar_python PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(haar_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+target_link_options(haar_python PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+# The expression keeps Visual Studio from adding a folder for the configuration.
+set_target_properties(haar_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/haardetect
   haardetect/*.py haardetect/*.pyi haardetect/py.typed)
@@ -33,10 +34,4 @@ endforeach()
 
 if(SKBUILD)
   install(DIRECTORY ${package} DESTINATION . COMPONENT python PATTERN __pycache__ EXCLUDE)
-
-  set(licenses ${SKBUILD_METADATA_DIR}/licenses)
-  install(FILES ${PROJECT_BINARY_DIR}/CASCADE-NOTICES.txt DESTINATION ${licenses} COMPONENT python)
-  if(HAARDETECT_WHEEL_NOTICES)  # From scripts/wheel, for the libraries that it puts into the wheel.
-    install(DIRECTORY ${HAARDETECT_WHEEL_NOTICES}/ DESTINATION ${licenses} COMPONENT python)
-  endif()
 endif()

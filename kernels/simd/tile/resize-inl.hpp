@@ -111,7 +111,7 @@ class Resizer {
     for (int x = 0, width = width_; x < width; x += kLanes) {
       U16 pair = hn::Zero(kU16);
       for (int i = 0; i < loads; ++i, offsets += kBlocks, shuffles += hn::Lanes(kU8)) {
-        __builtin_prefetch(later_row + offsets[i % kBlocks]);
+        hwy::Prefetch(later_row + offsets[i % kBlocks]);
         const auto taps =
             hn::TableLookupBytesOr0(load_parts<kBlocks>(kU8, row, offsets), hn::Load(kU8, shuffles));
         pair = hn::Or(pair, hn::BitCast(kU16, taps));
