@@ -45,6 +45,14 @@ def next_message(process):
     return next(line for line in process.stderr if line.startswith("haarcam: "))
 
 
+def pause(window):
+    """OpenCV keeps only the last of the keys that arrive together, so this waits until the key is obeyed."""
+    wait_for(lambda: frames_done() > 3 and window.screenshot()[-28:, -80:].max() > 100)
+    hint = window.screenshot()[-28:, -80:].tolist()
+    window.press("space")
+    wait_for(lambda: window.screenshot()[-28:, -80:].tolist() != hint)
+
+
 @pytest.mark.usefixtures("display")
 def test_a_file_plays_every_frame_and_ends():
     result = haarcam(write_video([scene(0)] * 10), "--format", "json")
@@ -73,7 +81,7 @@ def test_opencv_built_with_gtk_plays_on_until_the_window_is_closed(display, monk
 def test_quitting_leaves_a_playable_file(display, way):
     with watching(display, "-o", "out.mp4") as (process, window):
         if way == "close while paused":
-            window.press("space")
+            pause(window)
         if way.startswith("close"):
             window.close()
         else:
@@ -85,9 +93,7 @@ def test_quitting_leaves_a_playable_file(display, way):
 def test_pause_snapshot_and_going_on_at_the_newest_frame(display):
     Path("haarcam-001.png").write_text("taken")
     with watching(display) as (process, window):
-        hint = window.screenshot()[-28:, -80:].tolist()
-        window.press("space")
-        wait_for(lambda: window.screenshot()[-28:, -80:].tolist() != hint)
+        pause(window)
         window.press("s")
         assert next_message(process) == "haarcam: saved haarcam-002.png\n"
         paused_at = frames_done()
@@ -127,13 +133,10 @@ def test_the_arrow_keys_seek_in_a_file(display):
     video = encode(small(90 * RATE), "in.mp4")
     with (
         Path("frames.json").open("w") as frames,
-        running("haarcam", video, *SHOWN, stdout=frames) as process,
+        running("haarcam", video, *SHOWN, stdout=frames),
     ):
         window = Window(display)
-        wait_for(lambda: window.screenshot()[-28:].max() > 200)
-        window.press("space")
-        window.press("s")
-        next_message(process)
+        pause(window)
         for key in ("Right", "Right", "Left"):
             done = frames_done()
             window.press(key)
