@@ -48,7 +48,7 @@ Answer answer(cv::CascadeClassifier& classifier, const Trial& trial, const Quest
   if (has_scores && has_groups) return answer;
 
   const Answer reference =
-      VariantDetector({}, trial.cascade).detect(view_of(question.image), question.options);
+      VariantDetector({}, trial.cascade).detect(haar::view_of(question.image), question.options);
   if (!has_groups) answer.groups = reference.groups;
   if (!has_scores) {
     copy_scores(reference.hits, answer.hits);
