@@ -9,6 +9,7 @@
 #include <deque>
 #include <future>
 #include <iostream>
+#include <span>
 #include <stdexcept>
 
 #include "bench/workload.hpp"

@@ -7,6 +7,7 @@ add_library(haar_core STATIC
   backends/dispatcher.cpp
   bindings/c/api.cpp
   bindings/c/convert.cpp
+  bindings/opencv/bridge.cpp
   group/components.cpp
   group/group.cpp
   group/scan_order.cpp
@@ -44,7 +45,7 @@ endif()
 
 add_library(haardetect $<TARGET_OBJECTS:haar_core>)
 add_library(haardetect::haardetect ALIAS haardetect)
-target_compile_features(haardetect PUBLIC cxx_std_20)
+target_compile_features(haardetect PUBLIC cxx_std_11)
 target_include_directories(haardetect PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

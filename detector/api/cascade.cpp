@@ -19,6 +19,13 @@ std::string in_quotes(std::string_view name) {
   return "'" + text + (name.size() > kLongestName ? "...'" : "'");
 }
 
+// Narrow text is UTF-8 on Windows, whatever its code page. Elsewhere a path's bytes stay as they are.
+std::filesystem::path path_from(std::string_view text) try {
+  return std::u8string(text.begin(), text.end());
+} catch (const std::system_error&) {
+  throw CascadeError("the cascade's path " + in_quotes(text) + " is not UTF-8");
+}
+
 std::string builtin_suggestion(std::string_view name) {
   const std::string nearest(model::nearest_builtin_name(name, "frontalface_alt2"));
   return nearest.empty() ? "check the name, or give a file's whole path"
@@ -33,7 +40,7 @@ Cascade::Cascade(std::shared_ptr<const model::Tables> tables) : tables_(std::mov
 
 Cascade Cascade::load(std::string_view name_or_path) {
   if (model::find_builtin(name_or_path) != nullptr) return builtin(name_or_path);
-  const std::filesystem::path path(std::u8string(name_or_path.begin(), name_or_path.end()));
+  const std::filesystem::path path = path_from(name_or_path);
   if (std::error_code ignored; !path.has_parent_path() && !std::filesystem::exists(path, ignored)) {
     throw CascadeError("cascade " + in_quotes(name_or_path) + " is neither a file nor a built-in name; " +
                        builtin_suggestion(name_or_path));
@@ -72,5 +79,7 @@ std::vector<std::string> Cascade::builtin_names() {
 Size Cascade::window() const { return {tables_->window_width, tables_->window_height}; }
 
 int Cascade::stage_count() const { return static_cast<int>(tables_->stages.size()); }
+
+bool Cascade::is_lbp() const { return tables_->kind == model::FeatureKind::lbp; }
 
 }  // namespace haar

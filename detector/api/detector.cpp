@@ -1,11 +1,10 @@
-#include <unistd.h>
-
 #include <haardetect/detector.hpp>
 #include <tuple>
 #include <utility>
 
 #include "detector/api/arguments.hpp"
 #include "detector/pipeline/batch.hpp"
+#include "detector/platform/fork.hpp"
 
 namespace haar {
 namespace {
@@ -48,9 +47,9 @@ class PendingDetections::State {
     return engines.by_cascade.front()->start(request_.frame, request_.levels);
   }
   // A forked child has the scan, but not the thread or the GPU that would end it.
-  [[nodiscard]] bool is_inherited() const { return getpid() != owner_; }
+  [[nodiscard]] bool is_inherited() const { return fork_depth() != owner_depth_; }
 
-  pid_t owner_ = getpid();
+  int owner_depth_ = fork_depth();
   std::shared_ptr<const Dispatcher> dispatcher_;
   Request request_;
   Work work_;
@@ -76,7 +75,7 @@ std::vector<Detection> Detector::detect(const ImageView& image, const Options& o
   return run_one(*state_, checked_request(image, options, cascade()));
 }
 
-Results Detector::detect_batch(std::span<const ImageView> images, const Options& options,
+Results Detector::detect_batch(const std::vector<ImageView>& images, const Options& options,
                                const Checkpoint& checkpoint) const {
   check_options(options);
   std::vector<Request> requests;

@@ -34,10 +34,6 @@ struct Layer {
   int end_band;
 };
 
-int tolerance(Size a, Size b) {
-  return static_cast<int>(0.2 * (std::min(a.width, b.width) + std::min(a.height, b.height)) * 0.5);
-}
-
 // The shifts from one hit to another that keep both pairs of edges within the tolerance.
 Interval allowed_shifts(int length, int other_length, int tolerance) {
   const int growth = other_length - length;
@@ -60,7 +56,7 @@ void for_each_overlap(std::span<const Slice> slices, std::span<const Slice> othe
 
 class Components {
  public:
-  explicit Components(std::span<const Detection> hits) {
+  Components(std::span<const Detection> hits, double eps) : eps_(eps) {
     points_.reserve(hits.size());
     cells_.reserve(hits.size());
     for (const Detection& hit : hits)
@@ -90,6 +86,12 @@ class Components {
   }
 
  private:
+  // It is negative, and so connects nothing, where `eps` or the sizes are.
+  [[nodiscard]] int tolerance(Size a, Size b) const {
+    const double exact = eps_ * (std::min(a.width, b.width) + std::min(a.height, b.height)) * 0.5;
+    return exact >= 0 ? static_cast<int>(std::min(exact, kMaxMargin)) : -1;
+  }
+
   // Takes hits while their size stays and their rows ascend. Returns where it stopped.
   int add_layer(std::span<const Detection> hits, int begin) {
     const Size size{hits[begin].box.width, hits[begin].box.height};
@@ -166,6 +168,7 @@ class Components {
     return {points_.begin() + cell.begin, points_.begin() + cell.end};
   }
 
+  double eps_;
   std::vector<Point> points_;
   std::vector<Slice> cells_;
   std::vector<Slice> bands_;
@@ -175,6 +178,8 @@ class Components {
 
 }  // namespace
 
-std::vector<int> label_components(std::span<const Detection> hits) { return Components(hits).labels(); }
+std::vector<int> label_components(std::span<const Detection> hits, double eps) {
+  return Components(hits, eps).labels();
+}
 
 }  // namespace haar

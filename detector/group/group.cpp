@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <haardetect/error.hpp>
 #include <limits>
+#include <string>
 #include <tuple>
 
-#include "detector/group/components.hpp"
 #include "kernels/rounding.hpp"
 
 namespace haar {
@@ -37,9 +38,9 @@ class Mean {
   int count_ = 0;
 };
 
-Box grown_by_a_fifth(const Box& box) {
-  const int dx = round_to_int(0.2 * box.width);
-  const int dy = round_to_int(0.2 * box.height);
+Box grown(const Box& box, double eps) {
+  const int dx = round_to_int(std::clamp(eps * box.width, -kMaxMargin, kMaxMargin));
+  const int dy = round_to_int(std::clamp(eps * box.height, -kMaxMargin, kMaxMargin));
   return {box.x - dx, box.y - dy, box.width + 2 * dx, box.height + 2 * dy};
 }
 
@@ -49,21 +50,27 @@ bool contains(const Box& outer, const Box& inner) {
 }
 
 // Marks the groups that lie within a stronger one.
-std::vector<bool> find_nested(const std::vector<Detection>& groups) {
+std::vector<bool> find_nested(const std::vector<Detection>& groups, double eps) {
   // Top left corners by band of rows and then by column, so that a group looks only at those it covers.
   constexpr int kBandShift = 7;
   std::vector<std::tuple<int, int, std::size_t>> corners;
   corners.reserve(groups.size());
-  for (const Detection& group : groups)
+  int slack = 0;  // A box with a negative side counts as within even if it starts that much further on.
+  for (const Detection& group : groups) {
     corners.emplace_back(group.box.y >> kBandShift, group.box.x, corners.size());
+    slack = std::max({slack, -group.box.width, -group.box.height});
+  }
   std::ranges::sort(corners);
 
   std::vector<bool> is_nested(groups.size());
   for (const Detection& outer : groups) {
-    const Box reach = grown_by_a_fifth(outer.box);
-    for (int band = reach.y >> kBandShift; band <= (reach.y + reach.height) >> kBandShift; ++band) {
+    const Box reach = grown(outer.box, eps);
+    const int last_band =
+        std::min((reach.y + reach.height + slack) >> kBandShift, std::get<0>(corners.back()));
+    for (int band = std::max(reach.y >> kBandShift, std::get<0>(corners.front())); band <= last_band;
+         ++band) {
       const std::tuple first(band, reach.x, std::size_t{0});
-      const std::tuple end(band, reach.x + reach.width, std::size_t{0});
+      const std::tuple end(band, reach.x + reach.width + slack, groups.size());
       for (auto at = std::ranges::lower_bound(corners, first); at != corners.end() && *at < end; ++at) {
         const std::size_t index = std::get<2>(*at);
         const Detection& inner = groups[index];
@@ -88,15 +95,26 @@ std::vector<Detection> mean_of_each_label(std::span<const Detection> hits, std::
   return groups;
 }
 
-std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors) {
-  std::vector<Detection> groups = mean_of_each_label(hits, label_components(hits));
+std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors, double eps) {
+  std::vector<Detection> groups = mean_of_each_label(hits, label_components(hits, eps));
   std::erase_if(groups, [&](const Detection& group) { return group.neighbors <= min_neighbors; });
-  const std::vector<bool> is_nested = find_nested(groups);
+  const std::vector<bool> is_nested = find_nested(groups, eps);
   std::vector<Detection> kept;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (!is_nested[i]) kept.push_back(groups[i]);
   }
   return kept;
+}
+
+std::vector<Detection> group_boxes(std::vector<Detection> hits, int min_neighbors, double eps) {
+  for (Detection& hit : hits) {
+    const auto [least, most] = std::minmax({hit.box.x, hit.box.y, hit.box.width, hit.box.height});
+    if (least < -kMaxCoordinate || most > kMaxCoordinate) {
+      throw ArgumentError("a box to group has a value beyond the limit of " + std::to_string(kMaxCoordinate));
+    }
+    hit.neighbors = 1;
+  }
+  return min_neighbors > 0 ? group_hits(hits, min_neighbors, eps) : hits;
 }
 
 }  // namespace haar

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <haardetect/types.hpp>
+#include <haardetect/detection.hpp>
 #include <span>
 #include <vector>
+
+#include "detector/group/components.hpp"
 
 namespace haar {
 
@@ -12,6 +14,7 @@ namespace haar {
 
 // Merges raw hits as `cv::groupRectangles` does, in near-linear time when they are in scan order.
 // Groups are listed by their first hit.
-[[nodiscard]] std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors);
+[[nodiscard]] std::vector<Detection> group_hits(std::span<const Detection> hits, int min_neighbors,
+                                                double eps = kDetectorEps);
 
 }  // namespace haar

@@ -22,9 +22,15 @@ State& state_of(Service service) {
   return states.at(static_cast<std::size_t>(service));
 }
 
+int& forks() {
+  static constinit int count = 0;
+  return count;
+}
+
 #ifndef _WIN32  // Which cannot fork.
 // Another library, as OpenCV, may share our oneTBB. CUDA reports by itself that another has used it.
 void enter_child() {
+  ++forks();
   const bool forker_used_tbb =
       tbb::this_task_arena::current_thread_index() != tbb::task_arena::not_initialized;
   state_of(Service::threads).is_lost |= state_of(Service::threads).is_used || forker_used_tbb;
@@ -35,6 +41,8 @@ void enter_child() {
 #endif
 
 }  // namespace
+
+int fork_depth() { return forks(); }
 
 bool is_lost(Service service) { return state_of(service).is_lost; }
 

@@ -8,6 +8,9 @@ namespace haar {
 
 enum class Service { threads, cuda };
 
+// It is higher in a forked child than in its parent.
+[[nodiscard]] int fork_depth();
+
 [[nodiscard]] bool is_lost(Service service);
 // Comes before each use. False if the service is lost.
 [[nodiscard]] bool try_to_use(Service service);

@@ -7,6 +7,7 @@
 #include <haardetect/haardetect.hpp>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "tests/support/files.hpp"
@@ -92,6 +93,23 @@ TEST_F(CApi, ForwardsEveryOption) {
   const haar_options options = {sizeof options, 0, 1.05, 56, 20, 300, 66};
   ASSERT_EQ(detect(portrait(), &options), HAAR_OK);
   EXPECT_EQ(found(), found_by_cpp({1.05, 0, {56, 20}, {300, 66}}));
+}
+
+TEST_F(CApi, SubmitsAndCollectsOnce) {
+  const haar_image image = portrait();
+  haar_options options = HAAR_OPTIONS_INIT;
+  options.min_neighbors = 0;
+  std::array<haar_pending*, 2> pending{};
+  for (haar_pending*& one : pending) ASSERT_EQ(haar_submit(detector, &image, &options, &one), HAAR_OK);
+  haar_detector_destroy(std::exchange(detector, nullptr));
+  while (haar_pending_ready(pending[0]) == 0) std::this_thread::yield();
+  EXPECT_EQ(haar_pending_get(pending[0], output()), HAAR_OK);
+  EXPECT_EQ(found(), found_by_cpp({.min_neighbors = 0}));
+  expect_refusal(haar_pending_get(pending[0], output()), "collected already");
+  for (haar_pending* one : pending) haar_pending_destroy(one);
+
+  expect_refusal(haar_submit(nullptr, &image, nullptr, pending.data()), "detector is null");
+  expect_refusal(haar_pending_get(pending[0], output()), "pending is null");
 }
 
 TEST_F(CApi, LoadsACascadeThatTheDetectorOutlives) {

@@ -12,6 +12,10 @@ haar_add_test(detector_test CUDA
           trials.cpp
   LIBRARIES haar_test_backends GTest::gmock ${OpenCV_LIBS} pugixml::pugixml)
 
+# install_test builds this program. The target gives the linter its flags.
+add_library(drop_in OBJECT EXCLUDE_FROM_ALL ../install/project/drop_in.cpp)
+target_link_libraries(drop_in PRIVATE haardetect ${OpenCV_LIBS})
+
 # It replaces the CUDA backend.
 haar_add_test(fake_gpu_test SOURCES fallback_test.cpp process_test.cpp LIBRARIES haar_core GTest::gmock TBB::tbb)
 

@@ -27,7 +27,7 @@ auto ported_program(const std::string& file) {
   Classifier classifier;
   const bool was_empty = classifier.empty();
   const bool loaded = classifier.load(file);
-  std::vector<Boxes> boxes(7, Boxes(1));
+  std::vector<Boxes> boxes(8, Boxes(1));
   std::vector<std::vector<int>> counts(4, {-1});
   std::vector<std::vector<double>> weights(2, {-1});
   classifier.detectMultiScale(photo(), boxes[0]);
@@ -38,8 +38,11 @@ auto ported_program(const std::string& file) {
   classifier.detectMultiScale(photo(), boxes[4], counts[2], weights[0], 1.1, 1, 0, {}, {}, true);
   classifier.detectMultiScale(photo(), boxes[5], counts[3], weights[1], 1.3, -1, 0, {-1, -1}, {}, true);
   classifier.detectMultiScale(cv::Mat(), boxes[6]);
-  return std::tuple(was_empty, loaded, Classifier(file).empty(), classifier.getOriginalWindowSize(), boxes,
-                    counts, weights);
+  cv::UMat unified;
+  photo().copyTo(unified);
+  classifier.detectMultiScale(unified(cv::Rect(50, 40, 150, 150)), boxes[7], 1.1, 1);
+  return std::tuple(was_empty, loaded, Classifier(file).empty(), classifier.getOriginalWindowSize(),
+                    classifier.getFeatureType(), classifier.isOldFormatCascade(), boxes, counts, weights);
 }
 
 TEST(CascadeClassifier, PortsAProgram) {
@@ -47,6 +50,27 @@ TEST(CascadeClassifier, PortsAProgram) {
   for (const auto& file : {stock_cascade_file("frontalface_default"), stock_cascade_file("lbp_frontalface"),
                            stock_cascade_file("eye"), data_file("two_stages_old.xml")}) {
     EXPECT_EQ(ported_program<CascadeClassifier>(file), ported_program<cv::CascadeClassifier>(file)) << file;
+  }
+}
+
+TEST(CascadeClassifier, ReadsANodeAsItLoadsItsFile) {
+  const auto raw_hits = [](const CascadeClassifier& classifier) {
+    std::tuple<Boxes, std::vector<int>, std::vector<double>> hits;
+    auto& [boxes, levels, weights] = hits;
+    classifier.detectMultiScale(photo(), boxes, levels, weights, 1.1, 0, 0, {}, {}, true);
+    EXPECT_FALSE(boxes.empty());
+    return hits;
+  };
+  for (const auto& file : {stock_cascade_file("eye_tree_eyeglasses"), stock_cascade_file("lbp_frontalface"),
+                           data_file("two_stages_old.xml")}) {
+    const cv::FileStorage storage(read_file(file), cv::FileStorage::MEMORY);
+    CascadeClassifier classifier;
+    ASSERT_TRUE(classifier.read(storage.getFirstTopLevelNode())) << classifier.load_error();
+    EXPECT_EQ(raw_hits(classifier), raw_hits(CascadeClassifier(file))) << file;
+    EXPECT_FALSE(classifier.read(storage.root()));
+    EXPECT_THAT(classifier.load_error(), HasSubstr("holds no cascade"));
+    EXPECT_FALSE(classifier.read(storage["absent"]));
+    EXPECT_THROW(classifier.isOldFormatCascade(), cv::Exception);
   }
 }
 
@@ -93,6 +117,17 @@ TEST(OpenCvImages, AllKindsGiveTheSameBoxes) {
   };
   expect_same(bgr, grey, bgra, deep, real, unified, grey + 0, cv::_InputArray(grey));
   EXPECT_EQ(to_rect(Detector().detect(haar::view_of(bgr)).at(0).box), expected[0]);
+}
+
+TEST(OpenCvImages, SearchesAndTrackersTakeMatricesAndSizes) {
+  const cv::Mat image = photo();
+  const Options options{.min_size = cv::Size(60, 70), .max_size = image.size()};
+  EXPECT_EQ(std::pair(options.min_size, options.max_size), std::pair(Size(60, 70), Size(300, 260)));
+  const Search search({.mirror = true});
+  const std::vector<Finding> expected = search.find(haar::view_of(image), options);
+  ASSERT_EQ(expected.size(), 1);
+  EXPECT_EQ(search.find(image, options), expected);
+  EXPECT_EQ(Tracker(search, options).update(image + 0, 0).detections, expected);
 }
 
 TEST(OpenCvImages, DetectLeavesOutSpecksUnlessGivenAMinimum) {
@@ -166,6 +201,41 @@ TEST(Grouping, EqualsGroupRectangles) {
     const int min_neighbors = random.between(1, 4);
     ASSERT_TRUE(same(group_hits(hits, min_neighbors), grouped_by_opencv(hits, min_neighbors))) << seed;
   }
+}
+
+// Each way to call it, the same for either function.
+auto all_groupings(const auto& group, const Boxes& given, int threshold, double eps, Random random) {
+  std::vector<Boxes> boxes(4, given);
+  std::vector<std::vector<int>> levels{{7}, {}, {}};
+  std::vector<std::vector<double>> weights(2);
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    levels[1].push_back(random.between(-1, 2));
+    weights[0].push_back(random.real(-5, 5));
+  }
+  group(boxes[0], threshold, eps);
+  group(boxes[1], levels[0], threshold, eps);
+  group(boxes[2], levels[1], weights[0], threshold, eps);
+  group(boxes[3], threshold, eps, &levels[2], &weights[1]);
+  return std::tuple(boxes, levels, weights);
+}
+
+TEST(Grouping, StandsInForGroupRectangles) {
+  const auto ours = [](auto&&... arguments) { haar::groupRectangles(arguments...); };
+  const auto theirs = [](auto&&... arguments) { cv::groupRectangles(arguments...); };
+  for (std::uint32_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    Boxes boxes = detail::rects_of(random_hits(random));
+    // Some lie left of the origin, and some have no width or a negative one.
+    const int shrink = random.one_in(4) ? 10 : 0;
+    for (cv::Rect& box : boxes) box = {box.x - 500, box.y - 500, box.width - shrink, box.height};
+    const int threshold = random.between(-1, 3);
+    const double eps = std::array{0.2, 0.0, -0.01, 0.05, 0.5, 3.0, random.real(0, 1)}[seed % 7];
+    ASSERT_EQ(all_groupings(ours, boxes, threshold, eps, random),
+              all_groupings(theirs, boxes, threshold, eps, random))
+        << seed;
+  }
+  Boxes far_out{{1 << 30, 0, 1, 1}};
+  EXPECT_THAT(message_of<cv::Exception>([&] { haar::groupRectangles(far_out, 1); }), HasSubstr("limit"));
 }
 
 TEST(Grouping, SumsPast32Bits) {

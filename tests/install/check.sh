@@ -45,7 +45,17 @@ cmake -S "$root/tests/install/project" -B "$work/outside" -DCMAKE_PREFIX_PATH="$
 cmake --build "$work/outside"
 for source in "$work"/examples/*.cpp; do expect_the_face "$work/outside/$(basename "$source" .cpp)"; done
 
-echo "So does the first with pkg-config."
+echo "So does a ported program, which stays C++11."
+expect_the_face "$work/outside/drop_in"
+grep -q -- '-std=c++11 .*drop_in.cpp' "$work/outside/compile_commands.json"
+
+echo "So does the first example with pkg-config, as C++14."
 read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs haardetect opencv4)
-c++ -std=c++20 "$work/examples/example1.cpp" -Wl,--as-needed "${flags[@]}" -o "$work/with_pkg_config"
+c++ -std=c++14 "$work/examples/example1.cpp" -Wl,--as-needed "${flags[@]}" -o "$work/with_pkg_config"
 LD_LIBRARY_PATH=$libraries expect_the_face "$work/with_pkg_config"
+
+echo "The other headers are C++17, and the main one stops older C++ with one error."
+(cd "$prefix/include" && printf '#include <%s>\n' haardetect/*.hpp) | grep -v opencv |
+  c++ -std=c++17 -Wpedantic -Werror -fsyntax-only -I "$prefix/include" -x c++ -
+messages=$(c++ -std=c++14 -fsyntax-only -I "$prefix/include" -x c++ - 2>&1 <<<'#include <haardetect/haardetect.hpp>' || true)
+[[ $(grep -c 'error: ' <<<"$messages") == 1 && $messages == *'needs C++17'* ]]

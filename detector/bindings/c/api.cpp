@@ -17,6 +17,10 @@ struct haar_detector {
   haar::Detector detector;
 };
 
+struct haar_pending {
+  haar::PendingDetections detections;
+};
+
 struct haar_search {
   haar::Search search;
 };
@@ -91,6 +95,8 @@ haar_result result_of(std::span<const std::vector<haar::Detection>> images) {
   return result;
 }
 
+haar_result result_of(const std::vector<haar::Detection>& found) { return result_of(std::span(&found, 1)); }
+
 template <std::derived_from<haar::Finding> Found>
 haar_result result_of(const std::vector<Found>& found) {
   haar_result result;
@@ -146,9 +152,8 @@ void haar_detector_destroy(haar_detector* detector) { delete detector; }
 haar_status haar_detect(const haar_detector* detector, const haar_image* image, const haar_options* options,
                         haar_result** result) {
   return create(result, "result", [&] {
-    const std::vector<haar::Detection> found =
-        detector_in(detector).detect(view_from(*required(image, "image")), options_from(options));
-    return result_of(std::span(&found, 1));
+    return result_of(
+        detector_in(detector).detect(view_from(*required(image, "image")), options_from(options)));
   });
 }
 
@@ -182,6 +187,23 @@ const haar_detection* haar_result_at(const haar_result* result, int32_t image, i
 }
 
 void haar_result_destroy(haar_result* result) { delete result; }
+
+haar_status haar_submit(const haar_detector* detector, const haar_image* image, const haar_options* options,
+                        haar_pending** pending) {
+  return create(pending, "pending", [&] {
+    return detector_in(detector).submit(view_from(*required(image, "image")), options_from(options));
+  });
+}
+
+int32_t haar_pending_ready(const haar_pending* pending) {
+  return pending == nullptr || pending->detections.ready() ? 1 : 0;
+}
+
+haar_status haar_pending_get(haar_pending* pending, haar_result** result) {
+  return create(result, "result", [&] { return result_of(required(pending, "pending")->detections.get()); });
+}
+
+void haar_pending_destroy(haar_pending* pending) { delete pending; }
 
 haar_status haar_search_create(const haar_search_plan* plan, const haar_settings* settings,
                                haar_search** search) {

@@ -23,7 +23,8 @@ class HAARDETECT_EXPORT Cascade {
   /// The built-in `kDefaultCascade`, which finds faces.
   Cascade();
 
-  /// The built-in cascade of that name if there is one, or else the file at that path.
+  /// The built-in cascade of that name if there is one, or else the file at that path, which is UTF-8
+  /// on Windows.
   [[nodiscard]] static Cascade load(std::string_view name_or_path);
   /// One of `builtin_names()`. Reads nothing from disk.
   [[nodiscard]] static Cascade builtin(std::string_view name);
@@ -37,6 +38,8 @@ class HAARDETECT_EXPORT Cascade {
   /// The size that it was trained at, and so the smallest object that it finds.
   [[nodiscard]] Size window() const;
   [[nodiscard]] int stage_count() const;
+  /// Whether its features are local binary patterns, and not Haar features.
+  [[nodiscard]] bool is_lbp() const;
 
  private:
   friend const model::Tables& tables_of(const Cascade& cascade) { return *cascade.tables_; }

@@ -5,10 +5,11 @@
 #include <haardetect/cascade.hpp>
 #include <haardetect/image.hpp>
 #include <haardetect/types.hpp>
+#include <iterator>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace haar {
@@ -50,9 +51,15 @@ class HAARDETECT_EXPORT Detector {
   }
 
   /// The detections of each image, in order. Faster than a loop, as the images overlap in time.
-  [[nodiscard]] std::vector<std::vector<Detection>> detect_batch(std::span<const ImageView> images,
+  [[nodiscard]] std::vector<std::vector<Detection>> detect_batch(const std::vector<ImageView>& images,
                                                                  const Options& options = {},
                                                                  const Checkpoint& checkpoint = {}) const;
+  /// The same for views in another container, as a `std::array` or a `std::span`.
+  template <class Views, class = decltype(std::begin(std::declval<const Views&>()))>
+  [[nodiscard]] auto detect_batch(const Views& images, const Options& options = {},
+                                  const Checkpoint& checkpoint = {}) const {
+    return detect_batch(std::vector<ImageView>(std::begin(images), std::end(images)), options, checkpoint);
+  }
   [[nodiscard]] std::vector<std::vector<Detection>> detect_batch(const ImageStack& images,
                                                                  const Options& options = {},
                                                                  const Checkpoint& checkpoint = {}) const;

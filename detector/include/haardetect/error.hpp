@@ -1,3 +1,4 @@
+// This header stays valid C++11, for <haardetect/opencv.hpp>.
 #pragma once
 
 #include <haardetect/export.h>

@@ -1,7 +1,8 @@
 /* The C interface, for C99 and for any language that can call it.
  *
  * A function that can fail returns a status, and sets its output handle to NULL on failure. Any number
- * of threads may use one handle at once, unless it is a tracker. Destroying NULL does nothing.
+ * of threads may use one handle at once, unless it is a tracker or a pending detection. Destroying NULL
+ * does nothing.
  *
  * Later versions only append fields to `haar_settings`, `haar_options`, `haar_search_plan`,
  * `haar_tracker_options` and `haar_detection`, so a program keeps working with a newer library. */
@@ -35,7 +36,8 @@ HAARDETECT_EXPORT const char* haar_version(void);
 
 typedef struct haar_cascade haar_cascade;
 
-/* The built-in cascade of that name if there is one, or else the XML file at that path. */
+/* The built-in cascade of that name if there is one, or else the XML file at that path, which is UTF-8 on
+ * Windows. */
 HAARDETECT_EXPORT haar_status haar_cascade_load(const char* name_or_path, haar_cascade** cascade);
 /* The content of such a file, which need not outlive the call. */
 HAARDETECT_EXPORT haar_status haar_cascade_from_memory(const void* bytes, size_t size,
@@ -157,6 +159,22 @@ HAARDETECT_EXPORT int32_t haar_result_count(const haar_result* result, int32_t i
 HAARDETECT_EXPORT const haar_detection* haar_result_at(const haar_result* result, int32_t image,
                                                        int32_t index);
 HAARDETECT_EXPORT void haar_result_destroy(haar_result* result);
+
+/* ---- Detection in the background, for video ---- */
+
+/* A detection that has been started. One thread at a time may use it. */
+typedef struct haar_pending haar_pending;
+
+/* Starts on an image and returns. Its pixels must stay alive and unchanged until the result is collected or
+ * the handle destroyed; the detector need not. */
+HAARDETECT_EXPORT haar_status haar_submit(const haar_detector* detector, const haar_image* image,
+                                          const haar_options* options, haar_pending** pending);
+/* 0 while the scan is still running, and otherwise 1. */
+HAARDETECT_EXPORT int32_t haar_pending_ready(const haar_pending* pending);
+/* Waits for what `haar_detect` would give. Call it once, and then destroy the handle. */
+HAARDETECT_EXPORT haar_status haar_pending_get(haar_pending* pending, haar_result** result);
+/* Waits for the scan to end. */
+HAARDETECT_EXPORT void haar_pending_destroy(haar_pending* pending);
 
 /* ---- Searches: tilted and mirrored views, several cascades, and parts ---- */
 

@@ -44,9 +44,9 @@ struct ImageStack {
   std::optional<std::ptrdiff_t> slice_stride = std::nullopt;
 };
 
-/// Specialise this to let `Detector::detect` take another image type, with the static functions
-/// `ImageView view(const Image&)` and `results(std::vector<Detection>)`, which gives the call's result.
-template <class Image>
+/// Specialise this to let detectors, searches and trackers take another image type, with the static functions
+/// `ImageView view(const Image&)` and `results(std::vector<Detection>)`, which `Detector::detect` returns.
+template <class Image, class Enable = void>
 struct ImageAdapter {};
 
 /// Page-locked host memory. A GPU fetches a grey frame from it directly, which saves a copy.

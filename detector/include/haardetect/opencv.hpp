@@ -1,112 +1,47 @@
-// Detection on OpenCV's images. Header-only: it needs OpenCV's core module, and the library itself none.
+// Detection on OpenCV's images, and what OpenCV 5 dropped. It needs OpenCV's core module, and the library
+// itself none. C++11 is enough for `detect` and this file; from C++17 on it adds <haardetect/haardetect.hpp>.
 #pragma once
 
-#include <array>
-#include <concepts>
-#include <haardetect/haardetect.hpp>
-#include <optional>
+#include <algorithm>
+#include <haardetect/opencv_images.hpp>
+#include <limits>
+#include <locale>
+#include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
-
-// Under C++20, older OpenCV headers raise this warning dozens of times.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-enum-enum-conversion"
-#include <opencv2/core.hpp>
-#include <opencv2/core/cuda.hpp>
-#pragma GCC diagnostic pop
 
 namespace haar {
 namespace detail {
 
-[[nodiscard]] inline Sample sample_of(int type) {
-  switch (CV_MAT_DEPTH(type)) {
-    case CV_8U:
-      return Sample::u8;
-    case CV_16U:
-      return Sample::u16;
-    case CV_32F:
-      return Sample::f32;
-    case CV_64F:
-      return Sample::f64;
-    default:
-      throw ArgumentError("image is " + cv::typeToString(type) + "; convert it to 8U, 16U, 32F or 64F");
+// Writes a node's content as the XML that it could have been read from.
+inline void write_xml(std::ostream& xml, const cv::FileNode& node) {
+  if (node.isInt() || node.isReal()) {
+    xml << node.real() << ' ';
+  } else if (node.isString()) {
+    for (const char letter : node.string()) xml << (letter == '<' || letter == '&' ? '?' : letter);
+  } else {
+    for (const cv::FileNode& child : node) {
+      const bool has_tag = node.isMap() || child.isMap() || child.isSeq();
+      const std::string name = node.isMap() ? child.name() : "_";
+      if (has_tag) xml << '<' << name << '>';
+      write_xml(xml, child);
+      if (has_tag) xml << "</" << name << '>';
+    }
   }
 }
 
-[[nodiscard]] inline Channels channels_of(int type) {
-  constexpr std::array kByCount{Channels::grey, Channels::grey_alpha, Channels::bgr, Channels::bgra};
-  if (CV_MAT_CN(type) > std::ssize(kByCount)) {
-    throw ArgumentError("image is " + cv::typeToString(type) + "; give it from 1 to 4 channels");
-  }
-  return kByCount[CV_MAT_CN(type) - 1];
-}
-
-template <class Matrix>
-[[nodiscard]] ImageView view_of_rows(const Matrix& image) {
-  return {.data = image.data,
-          .width = image.cols,
-          .height = image.rows,
-          .channels = channels_of(image.type()),
-          .row_stride = image.empty() ? 0 : image.ptr(image.rows > 1 ? 1 : 0) - image.ptr(0),
-          .sample = sample_of(image.type())};
+// Runs the work, and throws the library's errors as OpenCV throws its own.
+template <class Work>
+std::vector<Detection> with_opencv_errors(const Work& work) try {
+  return work();
+} catch (const ArgumentError& error) {
+  CV_Error(cv::Error::StsAssert, error.what());
+} catch (const DeviceError& error) {
+  CV_Error(cv::Error::GpuApiCallError, error.what());
 }
 
 }  // namespace detail
-
-/// Borrows the pixels of a grey, BGR or BGRA matrix or sub-matrix.
-[[nodiscard]] inline ImageView view_of(const cv::Mat& image) {
-  if (image.dims > 2) {
-    throw ArgumentError("image has " + std::to_string(image.dims) + " dimensions; give rows and columns");
-  }
-  return detail::view_of_rows(image);
-}
-
-/// The same in device memory. `stream` is the `cudaStream_t` that detection is ordered on, as from
-/// `cv::cuda::Stream::cudaPtr()`.
-[[nodiscard]] inline ImageView view_of(const cv::cuda::GpuMat& image, void* stream = nullptr) {
-  ImageView view = detail::view_of_rows(image);
-  view.memory = Memory::device;
-  view.stream = stream;
-  return view;
-}
-
-[[nodiscard]] inline cv::Rect to_rect(const Box& box) { return {box.x, box.y, box.width, box.height}; }
-
-template <class Image>
-concept OpenCvImage = std::derived_from<Image, cv::Mat> || std::derived_from<Image, cv::_InputArray> ||
-                      std::same_as<Image, cv::UMat> || std::same_as<Image, cv::MatExpr> ||
-                      std::same_as<Image, cv::cuda::GpuMat>;
-
-/// Lets `Detector::detect` take OpenCV's images, for which it gives a `std::vector<cv::Rect>`.
-template <OpenCvImage Image>
-struct ImageAdapter<Image> {
-  /// A `cv::UMat` or an expression has pixels in reach only while some matrix holds them.
-  struct HeldView : ImageView {
-    cv::Mat holder;
-  };
-
-  static HeldView view(cv::InputArray image) {
-    if (image.isGpuMat()) return {view_of(*static_cast<const cv::cuda::GpuMat*>(image.getObj())), {}};
-    const cv::Mat matrix = image.getMat();
-    return {view_of(matrix), matrix};
-  }
-
-  static std::vector<cv::Rect> results(const std::vector<Detection>& detections) {
-    std::vector<cv::Rect> boxes;
-    boxes.reserve(detections.size());
-    for (const Detection& detection : detections) boxes.push_back(to_rect(detection.box));
-    return boxes;
-  }
-};
-
-/// The faces in an image, by one default `Detector` that all callers share. Without a minimum size
-/// it takes `kDefaultMinShare`; a `min_size` of {1, 1} searches everything.
-[[nodiscard]] inline std::vector<cv::Rect> detect(cv::InputArray image, Options options = {}) {
-  if (options.min_size == Size() && options.min_share == 0) options.min_share = kDefaultMinShare;
-  // Never destroyed: at exit, other threads may still detect and the GPU's runtime may be gone.
-  static const Detector* const detector = new Detector();
-  return detector->detect(image, options);
-}
 
 /// Values for the `flags` of `detectMultiScale`. They change nothing, here or in OpenCV 4.
 enum : int {
@@ -116,6 +51,8 @@ enum : int {
   CASCADE_DO_ROUGH_SEARCH = 8,
 };
 
+// NOLINTBEGIN(readability-identifier-naming, modernize-use-ranges): OpenCV's names, in C++11.
+
 /// Stands in for `cv::CascadeClassifier`, with its results on one thread, and its `cv::Exception` in place
 /// of an `Error`. Any number of threads may detect with one classifier at once.
 class CascadeClassifier {
@@ -124,23 +61,27 @@ class CascadeClassifier {
   CascadeClassifier(const std::string& name_or_path) { load(name_or_path); }
 
   /// Takes a file or a built-in name. A failure leaves the classifier empty, and `load_error` says why.
-  bool load(const std::string& name_or_path) {
-    detector_.reset();
-    try {
-      detector_.emplace(Cascade::load(name_or_path));
-      load_error_.clear();
-    } catch (const Error& error) {
-      load_error_ = error.what();
-    }
-    return !empty();
+  bool load(const std::string& name_or_path) { return replace(Bridge::load, name_or_path); }
+
+  /// Likewise from the first top-level node of a `cv::FileStorage`, which need not outlive the call.
+  bool read(const cv::FileNode& node) {
+    std::ostringstream xml;
+    xml.imbue(std::locale::classic());
+    xml.precision(std::numeric_limits<double>::max_digits10);
+    detail::write_xml(xml, node);
+    return replace(Bridge::from_memory, "<opencv_storage><_>" + xml.str() + "</_></opencv_storage>");
   }
 
-  [[nodiscard]] bool empty() const { return !detector_; }
-  [[nodiscard]] const std::string& load_error() const { return load_error_; }
+  bool empty() const { return !bridge_.detector; }
+  const std::string& load_error() const { return load_error_; }
 
-  [[nodiscard]] cv::Size getOriginalWindowSize() const {
-    const Size window = detector().cascade().window();
-    return {window.width, window.height};
+  cv::Size getOriginalWindowSize() const { return {loaded().window.width, loaded().window.height}; }
+  /// 0 for Haar features, and 1 for LBP.
+  int getFeatureType() const { return loaded().is_lbp ? 1 : 0; }
+  /// Never, as in OpenCV 4: loading converts the old format.
+  bool isOldFormatCascade() const {
+    loaded();
+    return false;
   }
 
   void detectMultiScale(cv::InputArray image, std::vector<cv::Rect>& objects, double scale_factor = 1.1,
@@ -168,36 +109,105 @@ class CascadeClassifier {
     reject_levels.clear();
     level_weights.clear();
     if (!output_reject_levels) return;
-    reject_levels.assign(found.size(), detector().cascade().stage_count());
+    reject_levels.assign(found.size(), bridge_.stage_count);
     for (const Detection& detection : found) level_weights.push_back(detection.score);
   }
 
  private:
-  [[nodiscard]] const Detector& detector() const {
-    if (empty()) CV_Error(cv::Error::StsError, "the classifier is empty: " + load_error_);
-    return *detector_;
+  bool replace(Bridge (*load_from)(const std::string&), const std::string& source) {
+    bridge_ = Bridge();
+    try {
+      bridge_ = load_from(source);
+      load_error_.clear();
+    } catch (const Error& error) {
+      load_error_ = error.what();
+    }
+    return !empty();
+  }
+
+  const Bridge& loaded() const {
+    if (empty()) CV_Error(cv::Error::StsAssert, "the classifier is empty: " + load_error_);
+    return bridge_;
   }
 
   std::vector<Detection> find(cv::InputArray image, std::vector<cv::Rect>& objects, double scale_factor,
-                              int min_neighbors, cv::Size min_size, cv::Size max_size) const try {
-    using Adapter = ImageAdapter<cv::Mat>;
-    const Options options{.scale_factor = scale_factor,
-                          .min_neighbors = min_neighbors,
-                          .min_size = {min_size.width, min_size.height},
-                          .max_size = {max_size.width, max_size.height},
-                          .order = Order::scan,
-                          .lenient = true};
-    std::vector<Detection> found = detector().detect(Adapter::view(image), options);
-    objects = Adapter::results(found);
+                              int min_neighbors, Size min_size, Size max_size) const {
+    Options options;
+    options.scale_factor = scale_factor;
+    options.min_neighbors = min_neighbors;
+    options.min_size = min_size;
+    options.max_size = max_size;
+    options.order = Order::scan;
+    options.lenient = true;
+    std::vector<Detection> found =
+        detail::with_opencv_errors([&] { return loaded().detect(detail::HeldImage(image).image, options); });
+    objects = detail::rects_of(found);
     return found;
-  } catch (const ArgumentError& error) {
-    CV_Error(cv::Error::StsBadArg, error.what());
-  } catch (const DeviceError& error) {
-    CV_Error(cv::Error::GpuApiCallError, error.what());
   }
 
-  std::optional<Detector> detector_;
+  Bridge bridge_;
   std::string load_error_ = "no cascade was loaded";
 };
+
+/// Stands in for `cv::groupRectangles`. `weights` gets each group's count; or, if it and `level_weights` come
+/// with a value for each rectangle, the two get each group's highest level and its highest weight there.
+inline void groupRectangles(std::vector<cv::Rect>& rects, int threshold, double eps,
+                            std::vector<int>* weights, std::vector<double>* level_weights) {
+  if (threshold <= 0 || rects.empty()) {
+    if (weights && !level_weights) weights->assign(rects.size(), 1);
+    return;
+  }
+  using Level = std::pair<int, double>;
+  const Level least(0, std::numeric_limits<double>::min());
+  const bool has_levels =
+      weights != nullptr && level_weights != nullptr && !weights->empty() && !level_weights->empty();
+  std::vector<Level> levels(rects.size(), least);
+  if (has_levels) {
+    CV_Assert(weights->size() >= rects.size() && level_weights->size() >= rects.size());
+    for (std::size_t i = 0; i < rects.size(); ++i) {
+      levels[i] = std::max(least, Level((*weights)[i], (*level_weights)[i]));
+    }
+  }
+
+  // A group keeps its highest score, so each hit's score is the rank of its level.
+  std::vector<Level> ranked = levels;
+  std::sort(ranked.begin(), ranked.end());
+  std::vector<Detection> hits(rects.size());
+  for (std::size_t i = 0; i < rects.size(); ++i) {
+    hits[i].box.x = rects[i].x;
+    hits[i].box.y = rects[i].y;
+    hits[i].box.width = rects[i].width;
+    hits[i].box.height = rects[i].height;
+    const auto rank = std::lower_bound(ranked.begin(), ranked.end(), levels[i]) - ranked.begin();
+    hits[i].score = static_cast<double>(rank);
+  }
+  const std::vector<Detection> groups =
+      detail::with_opencv_errors([&] { return group_boxes(std::move(hits), threshold, eps); });
+
+  rects = detail::rects_of(groups);
+  if (weights) weights->clear();
+  if (level_weights) level_weights->clear();
+  for (const Detection& group : groups) {
+    const Level& level = ranked[static_cast<std::size_t>(group.score)];
+    if (weights) weights->push_back(has_levels ? level.first : group.neighbors);
+    if (level_weights) level_weights->push_back(level.second);
+  }
+}
+
+inline void groupRectangles(std::vector<cv::Rect>& rects, int threshold, double eps = 0.2) {
+  haar::groupRectangles(rects, threshold, eps, nullptr, nullptr);
+}
+
+inline void groupRectangles(std::vector<cv::Rect>& rects, std::vector<int>& weights, int threshold,
+                            double eps = 0.2) {
+  haar::groupRectangles(rects, threshold, eps, &weights, nullptr);
+}
+
+inline void groupRectangles(std::vector<cv::Rect>& rects, std::vector<int>& reject_levels,
+                            std::vector<double>& level_weights, int threshold, double eps = 0.2) {
+  haar::groupRectangles(rects, threshold, eps, &reject_levels, &level_weights);
+}
+
+// NOLINTEND(readability-identifier-naming, modernize-use-ranges)
 
 }  // namespace haar

@@ -25,7 +25,11 @@ struct Finding : Detection {
   int cascade = 0;                  ///< An index into the plan's `cascades`, or for a part into `within`.
   std::vector<Finding> parts = {};  ///< In the image's coordinates too, and at the same angle.
 
-  bool operator==(const Finding&) const = default;
+  friend bool operator==(const Finding& a, const Finding& b) {
+    return static_cast<const Detection&>(a) == b && a.angle == b.angle && a.mirrored == b.mirrored &&
+           a.cascade == b.cascade && a.parts == b.parts;
+  }
+  friend bool operator!=(const Finding& a, const Finding& b) { return !(a == b); }
 };
 
 /// Finds what one plain scan misses: tilted, mirrored and differently trained objects, and their parts.
@@ -39,6 +43,13 @@ class HAARDETECT_EXPORT Search {
   /// `min_neighbors` 0, every raw hit. The limits on size do not apply to parts.
   [[nodiscard]] std::vector<Finding> find(const ImageView& image, const Options& options = {},
                                           const Checkpoint& checkpoint = {}) const;
+
+  /// Takes any type that `ImageAdapter` knows, as `cv::Mat` with <haardetect/opencv.hpp>.
+  template <class Image, class = decltype(ImageAdapter<Image>::results({}))>
+  [[nodiscard]] std::vector<Finding> find(const Image& image, const Options& options = {},
+                                          const Checkpoint& checkpoint = {}) const {
+    return find(ImageAdapter<Image>::view(image), options, checkpoint);
+  }
 
   /// `cpu` or `cuda`. Where the choice is automatic, the one that took the latest image.
   [[nodiscard]] Backend backend() const;

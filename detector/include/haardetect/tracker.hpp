@@ -23,7 +23,10 @@ struct Face : Finding {
   bool seen = false;  ///< Whether it was found in this frame. One that is missing stays for a moment.
   bool best = false;  ///< Whether this is its clearest frame so far, and so the one to keep a picture of.
 
-  bool operator==(const Face&) const = default;
+  friend bool operator==(const Face& a, const Face& b) {
+    return static_cast<const Finding&>(a) == b && a.id == b.id && a.seen == b.seen && a.best == b.best;
+  }
+  friend bool operator!=(const Face& a, const Face& b) { return !(a == b); }
 };
 
 struct TrackedFrame {
@@ -38,7 +41,10 @@ struct Sighting {
   double seconds = 0;
   Detection detection;
 
-  bool operator==(const Sighting&) const = default;
+  friend bool operator==(const Sighting& a, const Sighting& b) {
+    return a.frame == b.frame && a.seconds == b.seconds && a.detection == b.detection;
+  }
+  friend bool operator!=(const Sighting& a, const Sighting& b) { return !(a == b); }
 };
 
 /// The history of one id.
@@ -49,7 +55,11 @@ struct Track {
   Sighting best;  ///< The one with the most neighbours since the id was given.
   std::int64_t sightings = 0;
 
-  bool operator==(const Track&) const = default;
+  friend bool operator==(const Track& a, const Track& b) {
+    return a.id == b.id && a.first == b.first && a.last == b.last && a.best == b.best &&
+           a.sightings == b.sightings;
+  }
+  friend bool operator!=(const Track& a, const Track& b) { return !(a == b); }
 };
 
 /// Follows faces through the frames of one video. One thread at a time may use it; the trackers of
@@ -66,6 +76,12 @@ class HAARDETECT_EXPORT Tracker {
   /// frame's number in `tracks()`; unset, it counts from 0. A call that throws an `Error` changes nothing.
   TrackedFrame update(const ImageView& image, double seconds,
                       std::optional<std::int64_t> frame = std::nullopt);
+
+  /// Takes any type that `ImageAdapter` knows, as `cv::Mat` with <haardetect/opencv.hpp>.
+  template <class Image, class = decltype(ImageAdapter<Image>::results({}))>
+  TrackedFrame update(const Image& image, double seconds, std::optional<std::int64_t> frame = std::nullopt) {
+    return update(ImageAdapter<Image>::view(image), seconds, frame);
+  }
 
   /// Every id that has been given, in order.
   [[nodiscard]] const std::vector<Track>& tracks() const;

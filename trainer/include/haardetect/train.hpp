@@ -20,7 +20,10 @@ struct Region {
   double width = 0;
   double height = 0;
 
-  bool operator==(const Region&) const = default;
+  friend bool operator==(const Region& a, const Region& b) {
+    return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+  }
+  friend bool operator!=(const Region& a, const Region& b) { return !(a == b); }
 };
 
 /// What is known of one photo.
