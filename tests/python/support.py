@@ -16,6 +16,23 @@ GREY = np.frombuffer((DATA / "astronaut.pgm").read_bytes()[-240 * 320 :], np.uin
 BGR = np.dstack([255 - GREY, GREY // 2 + 60, GREY])
 
 
+class TensorFlowTensor:
+    """Exports an array as TensorFlow exports a tensor on a GPU: it refuses to be given a stream."""
+
+    __module__ = "tensorflow.python.framework.ops"
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, *, stream=None):
+        if stream is not None:
+            raise RuntimeError("no stream is supported")
+        return self.array.__dlpack__()
+
+    def __dlpack_device__(self):
+        return 2, 0
+
+
 def rows(found):
     """Detections as plain values that compare with ==."""
     return list(zip(found.boxes.tolist(), found.neighbors.tolist(), found.scores.tolist(), strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import haardetect
-from support import BGR, GREY, rows
+from support import BGR, GREY, TensorFlowTensor, rows
 
 pytestmark = pytest.mark.cuda
 
@@ -103,6 +103,21 @@ def test_waits_for_the_torch_stream(gpu, torch, own_stream):
         frame.copy_(source)
         assert not stream.query()
         assert rows(gpu.detect(frame)) == expected != []
+
+
+def test_submitted_tensors_outlive_their_names(gpu, detector, torch):
+    frames = [np.roll(BGR, 9 * shift, axis=1) for shift in range(8)]
+    pending = [gpu.submit(torch.from_numpy(frame).cuda()) for frame in frames]
+    pending += map(gpu.submit, frames)
+    assert [rows(one.get()) for one in pending] == [rows(detector.detect(frame)) for frame in frames] * 2
+
+
+def test_tensor_that_takes_no_stream(detector, torch):
+    tensor = torch.from_numpy(BGR).cuda()
+    torch.cuda.synchronize()
+    automatic = haardetect.Detector("frontalface_alt2", backend="auto")
+    assert rows(automatic.detect(TensorFlowTensor(tensor))) == rows(detector.detect(BGR))
+    assert automatic.backend == "cuda"
 
 
 def test_cupy_layouts(gpu, detector, cupy):

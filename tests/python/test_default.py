@@ -16,6 +16,7 @@ PANORAMA[:80, 1000:1107] = cv2.resize(GREY, (107, 80), interpolation=cv2.INTER_A
     ("arguments", "faces"),
     [
         ({}, 1),
+        ({"mirror": True}, 1),
         ({"min_size": 0}, 2),
         ({"cascade": "face"}, 2),
         ({"cascade": "face", "min_size": "1%"}, 1),

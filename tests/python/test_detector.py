@@ -3,6 +3,8 @@ import os
 import pickle
 import sys
 import threading
+import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -104,7 +106,24 @@ def test_bad_setting_is_named(keywords, error, words):
 
 def test_set_is_no_cascade():
     with pytest.raises(TypeError, match=r"cascade.*not set"):
-        haardetect.detect(GREY, {"eye"})
+        Detector({"eye"})
+
+
+def test_submit_keeps_its_image_until_it_is_collected():
+    detector = Detector("frontalface_alt2")
+    images = [GREY[:, shift:].copy() for shift in range(4)]
+    expected = [rows(detector.detect(image, min_neighbors=0)) for image in images]
+    references = list(map(weakref.ref, images))
+    pending = [detector.submit(image, min_neighbors=0) for image in images]
+    del images, detector
+    assert all(reference() is not None for reference in references)
+    pending.pop()  # Never collected.
+    while not pending[0].ready():
+        time.sleep(0.001)
+    assert [rows(one.get()) for one in pending] == expected[:3]
+    assert all(reference() is None for reference in references)
+    with pytest.raises(ArgumentError, match="collected already"):
+        pending[0].get()
 
 
 def test_threads_share_a_detector(detector):

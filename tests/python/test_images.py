@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import haardetect
-from support import BGR, GREY, PHOTO, rows
+from support import BGR, GREY, PHOTO, TensorFlowTensor, rows
 
 RGB = BGR[..., ::-1]
 OPAQUE = np.full(GREY.shape, 65535, np.uint16)
@@ -72,6 +72,7 @@ FORMS_OF_BGR = {
     "planar float32": (RGB.transpose(2, 0, 1).copy() / np.float32(255), {"order": "rgb", "layout": "chw"}),
     "column-major float64": (np.asfortranarray(BGR / 255), {}),
     "DLPack": (Tensor(BGR), {}),
+    "TensorFlow": (TensorFlowTensor(BGR), {}),
     "PIL RGB": (Image.fromarray(RGB), {}),
     "PIL RGBA": (Image.fromarray(RGB).convert("RGBA"), {"layout": "chw"}),
     "PIL CMYK": (Image.fromarray(RGB).convert("CMYK"), {}),
@@ -91,28 +92,36 @@ def test_15_bits_count_as_16(detector):
     assert rows(detector.detect(image)) == rows(detector.detect(np.rint(image / 257).astype(np.uint8))) != []
 
 
-def reopened(image, kind, **options):
+def saved(image, kind, **options):
     file = io.BytesIO()
     image.save(file, kind, **options)
-    return Image.open(file)
+    return file.getvalue()
 
 
-def saved_turned(kind, turn, orientation):
+def reopened(image, kind, **options):
+    return Image.open(io.BytesIO(saved(image, kind, **options)))
+
+
+def turned(turn, orientation):
+    """The arguments that save the picture lying as a camera might have held it."""
     exif = Image.Exif()
     exif[0x0112] = orientation
-    return reopened(Image.fromarray(GREY).transpose(turn), kind, exif=exif, lossless=True)
+    return {"image": Image.fromarray(GREY).transpose(turn), "exif": exif, "lossless": True}
 
 
 @pytest.mark.parametrize("kind", ["PNG", "WEBP", "TIFF"])
 @pytest.mark.parametrize(("turn", "orientation"), [("ROTATE_180", 3), ("TRANSPOSE", 5), ("ROTATE_90", 6)])
-def test_opened_photo_is_searched_upright(detector, kind, turn, orientation):
-    photo = saved_turned(kind, Image.Transpose[turn], orientation)
-    for _ in range(2):
-        assert rows(detector.detect(photo)) == rows(detector.detect(GREY)) != []
+def test_opened_photo_is_searched_upright(detector, kind, turn, orientation, tmp_path):
+    path = tmp_path / "photo"
+    path.write_bytes(saved(kind=kind, **turned(Image.Transpose[turn], orientation)))
+    with Image.open(io.BytesIO(path.read_bytes())) as photo:
+        for image in (photo, photo, path, str(path)):
+            assert rows(detector.detect(image)) == rows(detector.detect(GREY)) != []
+    assert np.array_equal(detector.detect(path)[:0].draw(), np.dstack([GREY] * 3))
 
 
 def test_photo_that_was_turned_already_stays_so(detector):
-    photo = saved_turned("JPEG", Image.Transpose.ROTATE_90, 6)
+    photo = reopened(kind="JPEG", **turned(Image.Transpose.ROTATE_90, 6))
     expected = rows(detector.detect(np.rot90(np.asarray(photo), -1)))
     assert expected
     for image in (photo, ImageOps.exif_transpose(photo), photo.rotate(-90, expand=True)):
@@ -177,10 +186,52 @@ def test_bad_array_is_named(image, words):
         haardetect.detect(image)
 
 
-@pytest.mark.parametrize(("image", "words"), [(None, "imread"), (PHOTO, "file"), ("photo.jpg", "file")])
+@pytest.mark.parametrize(("image", "words"), [(None, "imread"), (b"BM", "BytesIO")])
 def test_what_is_no_image_is_named(image, words):
     with pytest.raises(TypeError, match=f"image.*{words}"):
         haardetect.detect(image)
+
+
+@pytest.mark.parametrize(
+    ("image", "kind"),
+    [(RGB, "BMP"), (GREY, "GIF"), *((GREY.astype(np.uint16) * 257, kind) for kind in ("PNG", "PPM", "TIFF"))],
+)
+def test_file_gives_the_result_of_its_pixels(detector, image, kind, tmp_path):
+    path = tmp_path / "caf\u00e9 [1].jpg"
+    path.write_bytes(saved(Image.fromarray(image), kind))
+    expected = rows(detector.detect(image, order="rgb"))
+    assert rows(detector.detect(path, layout="chw")) == expected != []
+    assert list(map(rows, detector.detect_batch(tmp_path.iterdir()))) == [expected]
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}], ids=str)
+def test_jpeg_that_is_grey_at_its_end_is_whole(detector, options, tmp_path):
+    padded = Image.fromarray(np.pad(GREY, (0, 50), constant_values=128)).convert("RGB")
+    padded.save(tmp_path / "padded.jpg", **options)
+    assert (
+        rows(detector.detect(tmp_path / "padded.jpg"))
+        == rows(detector.detect(reopened(padded, "JPEG")))
+        != []
+    )
+
+
+BAD_FILES = {
+    "truncated": PHOTO.read_bytes()[:9000],
+    "cut short": PHOTO.read_bytes()[:9000] + b"\xff\xd9",
+    "no kind of image": b"<html>",
+    "preview": saved(Image.fromarray(GREY), "TIFF", tiffinfo={254: 1}),
+    "PostScript": saved(Image.fromarray(GREY), "EPS"),
+}
+
+
+@pytest.mark.parametrize("words", BAD_FILES)
+def test_bad_file_is_named(words, tmp_path):
+    path = tmp_path / "bad.jpg"
+    with pytest.raises(FileNotFoundError, match=r"bad\.jpg"):
+        haardetect.detect(path)
+    path.write_bytes(BAD_FILES[words])
+    with pytest.raises(haardetect.ArgumentError, match=rf"bad\.jpg': .*{words}"):
+        haardetect.detect(path)
 
 
 def test_batch_of_mixed_images(detector):
@@ -195,6 +246,7 @@ def test_batch_of_mixed_images(detector):
     [
         (np.stack([GREY, GREY[:, ::-1]])[::-1], "hwc"),
         (np.stack([BGR, RGB]), "hwc"),
+        (np.lib.stride_tricks.sliding_window_view(GREY, (200, 320))[::20, 0], "hwc"),
         (np.stack([GREY * np.uint16(gain) for gain in (1, 16, 200)]), "hwc"),
         (np.stack([BGR, RGB]).transpose(0, 3, 1, 2) / 255, "chw"),
         (np.zeros((0, 50, 50), np.uint8), "hwc"),
@@ -203,9 +255,11 @@ def test_batch_of_mixed_images(detector):
 def test_batch_along_the_first_axis(detector, stack, layout):
     expected = [rows(detector.detect(image, layout=layout)) for image in stack]
     assert list(map(rows, detector.detect_batch(stack, layout=layout))) == expected
+    if stack.dtype != np.uint16:  # A tensor always counts as 16 bits.
+        assert list(map(rows, detector.detect_batch(Tensor(stack), layout=layout))) == expected
 
 
-@pytest.mark.parametrize("image", [GREY, BGR])
+@pytest.mark.parametrize("image", [GREY, BGR, "photo.jpg"])
 def test_one_image_is_no_batch(detector, image):
-    with pytest.raises(haardetect.ArgumentError, match="shape"):
+    with pytest.raises((haardetect.ArgumentError, TypeError), match=r"is one (image|path)"):
         detector.detect_batch(image)

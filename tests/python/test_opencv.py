@@ -37,9 +37,9 @@ def assert_as_opencv(file, image, *arguments, **keywords):
 @pytest.mark.parametrize("name", sorted(file.name for file in STOCK.glob("*.xml")))
 def test_stock_cascade(name):
     file = str(STOCK / name)
-    assert (
-        CascadeClassifier(file).getOriginalWindowSize() == cv2.CascadeClassifier(file).getOriginalWindowSize()
-    )
+    ours, theirs = CascadeClassifier(file), cv2.CascadeClassifier(file)
+    for method in ("getOriginalWindowSize", "getFeatureType", "isOldFormatCascade"):
+        assert repr(getattr(ours, method)()) == repr(getattr(theirs, method)())
     assert_as_opencv(file, GREY, 1.3, 1)
 
 
@@ -85,6 +85,8 @@ IMAGES = {
     "UMat": cv2.UMat(GREY.copy()),
     "tiny": GREY[:5, :5],
     "empty": GREY[:0],
+    "empty, one axis": np.array([], np.uint8),
+    "one axis": GREY[100],
     "None": None,
 }
 
@@ -131,15 +133,82 @@ def test_file_is_parsed_again_only_when_it_changes(tmp_path, monkeypatch):
     file = tmp_path / "cascade.xml"
     shutil.copy(FACES, file)
     monkeypatch.setattr(time, "time_ns", lambda: 2**62)  # Long after it was written.
-    assert CascadeClassifier(file)._detector is CascadeClassifier(file)._detector
+    CascadeClassifier(file)
+    with monkeypatch.context() as patch:
+        patch.delattr(haardetect._cascades, "load_cascade")
+        assert not CascadeClassifier(file).empty()
     shutil.copy(STOCK / "haarcascade_smile.xml", file)
     assert CascadeClassifier(file).getOriginalWindowSize() == (36, 18)
     file.unlink()
     assert CascadeClassifier(file).empty()
 
 
-def test_pickles():
-    assert pickle.loads(pickle.dumps(CascadeClassifier(FACES))).getOriginalWindowSize() == (24, 24)
+@pytest.mark.parametrize("file", [FACES, STOCK / "lbpcascade_frontalface.xml", DATA / "two_stages_old.xml"])
+def test_reads_a_node_as_it_loads_its_file(file):
+    def raw_hits(classifier):
+        return plain(classifier.detectMultiScale3(GREY, 1.2, 0, outputRejectLevels=True))
+
+    storage = cv2.FileStorage(Path(file).read_text(), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    classifier = CascadeClassifier()
+    assert classifier.read(storage.getFirstTopLevelNode()) is True
+    assert (
+        raw_hits(pickle.loads(pickle.dumps(classifier))) == raw_hits(CascadeClassifier(file)) != ((), (), ())
+    )
+    assert [classifier.read(node) for node in (storage.root(), storage.getNode("absent"), None)] == [
+        False
+    ] * 3
+    with pytest.raises(haardetect.CascadeError, match="empty"):
+        classifier.isOldFormatCascade()
+
+
+class Subclass(CascadeClassifier):
+    """It takes names that an implementation might use, and gives two of OpenCV's another meaning."""
+
+    def __init__(self, name, tag):
+        super().__init__(name)
+        self._detector = self._filename = self._detect = self._loaded = self._fail = self.__held = tag
+
+    load = empty = None
+
+
+def test_subclass_keeps_its_own_attributes_also_when_pickled():
+    copy = pickle.loads(pickle.dumps(Subclass(FACES, "mine")))
+    assert plain(copy.detectMultiScale(GREY)) == plain(CascadeClassifier(FACES).detectMultiScale(GREY))
+    assert copy._detector == "mine"
+
+
+@pytest.mark.parametrize("eps", [None, 0, -0.1, 0.05, 0.5, 3, float("nan")])
+def test_group_rectangles(eps):
+    random = np.random.default_rng(0)
+    for count in range(0, 300, 7):
+        centres = random.integers([-99, -99, 0, 0], 120, (6, 4))
+        boxes = centres[random.integers(6, size=count)] + random.integers(-3, 4, (count, 4))
+        for threshold in (-1, 0, 1, 3):
+            expected = plain(cv2.groupRectangles(boxes, threshold, eps))
+            assert plain(haardetect.groupRectangles(boxes, threshold, eps)) == expected
+
+
+def test_group_rectangles_takes_what_opencv_takes():
+    hits = haardetect.detect(GREY, FACES, min_neighbors=0)
+    for given in (hits, hits.tolist(), list(hits), hits.astype(np.uint16), (), None):
+        keywords = {"rectList": given, "groupThreshold": 2}
+        assert plain(haardetect.groupRectangles(**keywords)) == plain(cv2.groupRectangles(**keywords))
+    for given in ([[1.5, 2, 3, 4]], [1, 2, 3, 4], [[1, 2, 3]]):
+        with pytest.raises(TypeError, match="rectList"):
+            haardetect.groupRectangles(given, 1)
+    with pytest.raises(haardetect.ArgumentError, match="limit"):
+        haardetect.groupRectangles([[2**30, 0, 1, 1]], 1)
+
+
+def test_command_adds_the_files_that_cv2_lacks(tmp_path):
+    (tmp_path / "cv2/data").mkdir(parents=True)
+    (tmp_path / "cv2/__init__.py").touch()
+    (tmp_path / "cv2/data/haarcascade_eye.xml").write_text("mine")
+    run_python("-m", "haardetect", "copy-cascades", cwd=tmp_path)
+    expected = {file.name: file.read_bytes() for file in STOCK.glob("*.xml")} | {
+        "haarcascade_eye.xml": b"mine"
+    }
+    assert {file.name: file.read_bytes() for file in (tmp_path / "cv2/data").iterdir()} == expected
 
 
 THIRD_PARTIES = """
@@ -156,8 +225,11 @@ for photo in sorted(Path(sys.argv[1]).glob("*.jpg")):
 print(cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_smile.xml").getOriginalWindowSize())
 try:
     cv2.CascadeClassifier("absent.xml").detectMultiScale(cv2.imread(str(photo)))
-except cv2.error:
-    print("refused")
+except cv2.error as error:
+    print("refused", error.code)
+print(cv2.groupRectangles([[1, 2, 30, 30], [3, 2, 30, 31]], 1))
+for folder in ("data", "elsewhere"):
+    print(cv2.CascadeClassifier(f"{Path(cv2.__file__).parent}/{folder}/haarcascade_eye.xml").empty())
 """
 
 

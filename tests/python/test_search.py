@@ -40,6 +40,15 @@ def test_mirror_adds_the_hits_of_the_mirror_image():
     )
 
 
+@pytest.mark.parametrize("keywords", [*({name: value} for name, value in EVERYTHING.items()), {}], ids=str)
+def test_detect_takes_the_options_of_a_search(keywords):
+    cascades = ["eye"] if keywords else ["eye", "face"]
+    image, options = GREY[40:180, 80:220], {"min_neighbors": 0}
+    expected = haardetect.Search(cascades, **keywords).find(image, **options).to_dicts()
+    assert haardetect.detect(image, cascades, **keywords, **options).to_dicts() == expected
+    assert expected != haardetect.detect(image, "eye", **options).to_dicts()
+
+
 def test_nothing_found_gives_empty_arrays():
     found = haardetect.Search(**EVERYTHING).find(GREY * 0)
     assert (found.boxes.shape, found.angles.shape, found.mirrored.dtype, found.parts) == (

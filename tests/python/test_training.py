@@ -121,7 +121,7 @@ started.wait()
         ({"boxes": BOXES[:3]}, haardetect.ArgumentError, "30 images, but boxes has 3"),
         ({"boxes": [[1, 2, 3]] * 30}, haardetect.ArgumentError, r"boxes\[0\] has the shape"),
         ({"boxes": None}, haardetect.ArgumentError, "no background"),
-        ({"images": ["photo.jpg"] * 30}, TypeError, "image"),
+        ({"images": ["absent.jpg"] * 30}, FileNotFoundError, "absent"),
         ({"features": "hog"}, haardetect.ArgumentError, "use haar"),
         ({"stages": 3}, TypeError, "stages"),
     ],

@@ -53,8 +53,8 @@ TrainingOptions options_from(const nb::dict& values) {
 
 nb::bytes bytes_of(std::string_view text) { return nb::bytes(text.data(), text.size()); }
 
-nb::tuple train_cascade(const std::vector<PhotoLabels>& photos, const nb::callable& image_at,
-                        const nb::dict& values, const nb::bytes& resume, const nb::callable& on_stage) {
+Tuple train_cascade(const std::vector<PhotoLabels>& photos, const nb::callable& image_at,
+                    const nb::dict& values, const nb::bytes& resume, const nb::callable& on_stage) {
   TrainingSet set;
   for (const auto& [objects, has_background] : photos) {
     set.photos.push_back({regions_from(objects), {}, has_background});

@@ -14,9 +14,10 @@ target_link_libraries(haar_python PRIVATE haar_core haar_trainer)
 target_link_options(haar_python PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
 # The expression keeps Visual Studio from adding a folder for the configuration.
 set_target_properties(haar_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+nanobind_add_stub(haar_python_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS haar_python)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/haardetect
-  haardetect/*.py haardetect/*.pyi haardetect/py.typed)
+  haardetect/*.py haardetect/py.typed)
 foreach(source IN LISTS sources)
   configure_file(haardetect/${source} ${package}/${source} COPYONLY)
 endforeach()

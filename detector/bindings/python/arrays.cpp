@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace haar::python {
 namespace {
@@ -103,19 +104,11 @@ Image image_from(const AnyArray& array, bool rgb, bool planar) {
   return {array, view_of(array, 0, rgb, planar)};
 }
 
-std::vector<Image> slices_from(const AnyArray& array, bool rgb, bool planar) {
-  const ImageView first = view_of(array, 1, rgb, planar);
-  if (array.ndim() == 3 && first.width >= 1 && first.width <= 4) {
-    throw_bad_shape(array, "that is one image with channels, not a stack; give it to detect");
-  }
-  std::vector<Image> slices(length_of(array, 0), {array, first});
-  for (std::ptrdiff_t i = 0; i < std::ssize(slices); ++i) {
-    slices[i].view.data = static_cast<const std::byte*>(first.data) + i * byte_stride(array, 0);
-  }
-  return slices;
+ImageStack stack_from(const AnyArray& array, bool rgb, bool planar) {
+  return {view_of(array, 1, rgb, planar), length_of(array, 0), byte_stride(array, 0)};
 }
 
-nb::tuple columns_of(std::span<const Detection> found) {
+Tuple columns_of(std::span<const Detection> found) {
   const auto box = [](const Detection& one) {
     return std::array{one.box.x, one.box.y, one.box.width, one.box.height};
   };
@@ -124,11 +117,12 @@ nb::tuple columns_of(std::span<const Detection> found) {
                         column<double>(found, std::mem_fn(&Detection::score)));
 }
 
-nb::tuple columns_of(std::span<const Finding> found) {
+Tuple columns_of(std::span<const Finding> found) {
   nb::list parts;
-  for (const Finding& one : found) parts.append(columns_of(one.parts));
-  return nb::make_tuple(columns_of(std::vector<Detection>(found.begin(), found.end())),
-                        column<double>(found, std::mem_fn(&Finding::angle)),
+  for (const Finding& one : found)
+    parts.append(one.parts.empty() ? nb::object(nb::none()) : columns_of(one.parts));
+  const Tuple plain = columns_of(std::vector<Detection>(found.begin(), found.end()));
+  return nb::make_tuple(plain[0], plain[1], plain[2], column<double>(found, std::mem_fn(&Finding::angle)),
                         column<bool>(found, std::mem_fn(&Finding::mirrored)),
                         column<std::int32_t>(found, std::mem_fn(&Finding::cascade)), parts);
 }

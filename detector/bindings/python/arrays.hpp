@@ -6,7 +6,6 @@
 
 #include <haardetect/search.hpp>
 #include <span>
-#include <vector>
 
 namespace haar::python {
 
@@ -20,11 +19,13 @@ struct Image {
 // `planar` puts the channels before the rows. An array on a GPU must be ready on the default stream.
 [[nodiscard]] Image image_from(const AnyArray& array, bool rgb, bool planar);
 // The images along the array's first axis.
-[[nodiscard]] std::vector<Image> slices_from(const AnyArray& array, bool rgb, bool planar);
+[[nodiscard]] ImageStack stack_from(const AnyArray& array, bool rgb, bool planar);
 
-// The fields of `haardetect.Detections`, in order.
-[[nodiscard]] nanobind::tuple columns_of(std::span<const Detection> found);
-// Those as one tuple, and then the further fields of `haardetect.Findings`.
-[[nodiscard]] nanobind::tuple columns_of(std::span<const Finding> found);
+using Tuple = nanobind::typed<nanobind::tuple, nanobind::any, nanobind::ellipsis>;
+
+// The first three fields of `haardetect.Detections`.
+[[nodiscard]] Tuple columns_of(std::span<const Detection> found);
+// All of its fields. An object without parts has None for them.
+[[nodiscard]] Tuple columns_of(std::span<const Finding> found);
 
 }  // namespace haar::python

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <exception>
 #include <optional>
+#include <thread>
 
 namespace haar::python {
+
+[[noreturn]] inline void park_thread() {
+  while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+}
 
 // Lets other Python threads run while it lives. nanobind's own guard aborts the process if the
 // interpreter exits meanwhile, as it does under a daemon thread that is still detecting.
@@ -39,7 +43,7 @@ class ReleasedGil {
       PyEval_RestoreThread(state_);
     } catch (...) {
       // Python before 3.14 unwinds such a thread. Later ones park it, and so do we.
-      while (true) pause();
+      park_thread();
     }
   }
 
@@ -64,7 +68,7 @@ void with_gil(const Work& work) {
   } catch (...) {
     // Without a C++ exception, the interpreter is exiting and unwinds this thread.
     error = std::current_exception();
-    while (!error) pause();
+    if (!error) park_thread();
   }
   PyGILState_Release(state);
   if (error) std::rethrow_exception(error);

@@ -1,5 +1,6 @@
-// `haardetect._core`: the library as the Python package needs it. `haardetect/_core.pyi` gives its types.
+// `haardetect._core`: the library as the Python package needs it. The build derives its type stub from it.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -7,6 +8,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <haardetect/haardetect.hpp>
 
 #include "detector/bindings/python/arrays.hpp"
@@ -43,7 +45,12 @@ void bind_cascade(nb::module_& module) {
   const nb::call_guard<ReleasedGil> release_gil;
   nb::class_<Cascade>(module, "Cascade")
       .def_static(
-          "load", [](const std::filesystem::path& name) { return Cascade::load(name.native()); }, release_gil)
+          "load",
+          [](const std::filesystem::path& name) {
+            const std::u8string text = name.u8string();
+            return Cascade::load(std::string(text.begin(), text.end()));
+          },
+          release_gil)
       .def_static("from_file", &Cascade::from_file, release_gil)
       .def_static("from_memory",
                   [](const nb::bytes& content) {
@@ -53,13 +60,13 @@ void bind_cascade(nb::module_& module) {
       .def_static("builtin_names", &Cascade::builtin_names)
       .def_prop_ro("window",
                    [](const Cascade& self) { return Pair(self.window().width, self.window().height); })
-      .def_prop_ro("stage_count", &Cascade::stage_count);
+      .def_prop_ro("stage_count", &Cascade::stage_count)
+      .def_prop_ro("is_lbp", &Cascade::is_lbp);
 }
 
 void bind_arguments(nb::module_& module) {
   nb::class_<Image>(module, "Image")
       .def_static("from_array", &image_from)
-      .def_static("slices_of", &slices_from)
       .def_prop_ro("size", [](const Image& self) { return Pair(self.view.width, self.view.height); });
   nb::class_<Options>(module, "Options")
       .def("__init__",
@@ -87,27 +94,63 @@ void construct_detector(Detector* self, const Cascade& cascade, std::optional<st
   new (self) Detector(without_gil([&] { return Detector(cascade, settings); }));
 }
 
-nb::tuple detect(const Detector& detector, const Image& image, const Options& options) {
+Tuple detect(const Detector& detector, const Image& image, const Options& options) {
   return columns_of(without_gil([&] { return detector.detect(image.view, options); }));
 }
 
-nb::list detect_batch(const Detector& detector, const std::vector<Image>& images, const Options& options) {
-  std::vector<ImageView> views;
-  views.reserve(images.size());
-  for (const Image& image : images) views.push_back(image.view);
-  nb::list results;
+template <class Images>
+std::vector<Tuple> run_batch(const Detector& detector, const Images& images, const Options& options) {
   const auto run = [&](const Checkpoint& checkpoint) {
-    return detector.detect_batch(views, options, checkpoint);
+    return detector.detect_batch(images, options, checkpoint);
   };
-  for (const auto& found : interruptibly(run)) results.append(columns_of(found));
+  std::vector<Tuple> results;
+  for (const auto& found : interruptibly(run)) results.push_back(columns_of(found));
   return results;
 }
 
+std::vector<Tuple> detect_batch(const Detector& detector, const std::vector<Image>& images,
+                                const Options& options) {
+  std::vector<ImageView> views(images.size());
+  std::ranges::transform(images, views.begin(), &Image::view);
+  return run_batch(detector, views, options);
+}
+
+std::vector<Tuple> detect_stack(const Detector& detector, const AnyArray& array, bool rgb, bool planar,
+                                const Options& options) {
+  return run_batch(detector, stack_from(array, rgb, planar), options);
+}
+
+struct Pending {
+  Image image;
+  PendingDetections detections;  // Last, so that the scan ends before its pixels go.
+};
+
+Pending submit(const Detector& detector, const Image& image, const Options& options) {
+  return {image, without_gil([&] { return detector.submit(image.view, options); })};
+}
+
+Tuple collect(Pending& pending) {
+  Pending own = std::move(pending);  // Under the GIL, so that only one thread gets it.
+  return columns_of(without_gil([&] { return own.detections.get(); }));
+}
+
+Tuple group(const std::vector<std::array<int, 4>>& boxes, int min_neighbors, double eps) {
+  std::vector<Detection> hits;
+  hits.reserve(boxes.size());
+  for (const auto& [x, y, width, height] : boxes) hits.push_back({{x, y, width, height}});
+  return columns_of(without_gil([&] { return group_boxes(std::move(hits), min_neighbors, eps); }));
+}
+
 void bind_detector(nb::module_& module) {
+  nb::class_<Pending>(module, "Pending")
+      .def("ready", [](const Pending& self) { return self.detections.ready(); })
+      .def("get", &collect);
   nb::class_<Detector>(module, "Detector")
       .def("__init__", &construct_detector, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def("detect", &detect)
       .def("detect_batch", &detect_batch)
+      .def("detect_stack", &detect_stack)
+      .def("submit", &submit)
       .def_prop_ro("cascade", [](const Detector& self) { return self.cascade(); })
       .def_prop_ro("backend", [](const Detector& self) { return to_string(self.backend()); })
       .def_prop_ro("threads", &Detector::threads);
@@ -121,7 +164,7 @@ void construct_search(Search* self, std::vector<Cascade> cascades, std::vector<d
   new (self) Search(without_gil([&] { return Search(plan, settings); }));
 }
 
-nb::tuple find(const Search& search, const Image& image, const Options& options) {
+Tuple find(const Search& search, const Image& image, const Options& options) {
   return columns_of(interruptibly(
       [&](const Checkpoint& checkpoint) { return search.find(image.view, options, checkpoint); }));
 }
@@ -144,6 +187,7 @@ void bind(nb::module_& module) {
   bind_search(module);
   bind_tracker(module);
   bind_training(module);
+  module.def("group", &group);
   module.def("cuda_devices", &cuda_devices, nb::call_guard<ReleasedGil>());
   module.def("cpu_instruction_set", &cpu_instruction_set);
   module.attr("DEFAULT_CASCADE") = kDefaultCascade;

@@ -14,7 +14,7 @@ void construct(Tracker* self, const Search& search, const Options& options, int 
   new (self) Tracker(without_gil([&] { return Tracker(search, options, {every, biggest}); }));
 }
 
-nb::tuple update(Tracker& tracker, const Image& image, double seconds) {
+Tuple update(Tracker& tracker, const Image& image, double seconds) {
   const TrackedFrame frame = without_gil([&] { return tracker.update(image.view, seconds); });
   nb::list states;
   for (const Face& face : frame.faces) states.append(nb::make_tuple(face.id, face.seen, face.best));
@@ -30,7 +30,7 @@ nb::tuple fields_of(const Sighting& sighting) {
                         neighbors, score);
 }
 
-nb::list tracks(const Tracker& tracker) {
+nb::typed<nb::list, Tuple> tracks(const Tracker& tracker) {
   nb::list all;
   for (const Track& track : tracker.tracks()) {
     all.append(nb::make_tuple(track.id, fields_of(track.first), fields_of(track.last), fields_of(track.best),

@@ -1,28 +1,32 @@
 """A fast Viola-Jones cascade detector for the CPU and CUDA that gives exactly OpenCV's boxes.
 
-`detect` finds faces in one call, and `Detector` adds scores, batches and a choice of backend.
+`detect` finds faces in one call, and gives `Detections`.
+`Detector` adds batches, detection in the background and a choice of backend.
 `Search` also finds faces that lean or look aside, and their parts.
 `Tracker` follows faces through a video.
 `train` makes a cascade for your own object.
-`CascadeClassifier` and `patch_cv2` serve code that was written for OpenCV.
+`CascadeClassifier`, `groupRectangles` and `patch_cv2` serve code that was written for OpenCV.
 """
 
 from haardetect import _core, data
-from haardetect._arguments import Options
 from haardetect._cascades import BUILTIN_CASCADES
-from haardetect._detector import Detections, Detector, detect
+from haardetect._detect import detect
+from haardetect._detections import Detections, Findings
+from haardetect._detector import Detector, PendingDetections
 from haardetect._errors import ArgumentError, CascadeError, DeviceError, Error
+from haardetect._images import ImageLike
 from haardetect._opencv import (
     CASCADE_DO_CANNY_PRUNING,
     CASCADE_DO_ROUGH_SEARCH,
     CASCADE_FIND_BIGGEST_OBJECT,
     CASCADE_SCALE_IMAGE,
     CascadeClassifier,
+    groupRectangles,
     patch_cv2,
 )
-from haardetect._search import Findings, Search
+from haardetect._search import Search
 from haardetect._tracker import Faces, Sighting, Track, Tracker
-from haardetect._training import TrainedCascade, TrainingOptions, TrainingProgress, train
+from haardetect._training import TrainedCascade, TrainingProgress, train
 
 __all__ = [
     "BUILTIN_CASCADES",
@@ -39,18 +43,19 @@ __all__ = [
     "Error",
     "Faces",
     "Findings",
-    "Options",
+    "ImageLike",
+    "PendingDetections",
     "Search",
     "Sighting",
     "Track",
     "Tracker",
     "TrainedCascade",
-    "TrainingOptions",
     "TrainingProgress",
     "cpu_instruction_set",
     "cuda_devices",
     "data",
     "detect",
+    "groupRectangles",
     "patch_cv2",
     "train",
 ]

@@ -3,27 +3,15 @@
 import operator
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias
 
 from haardetect import _core
 from haardetect._errors import ArgumentError
 
 Size: TypeAlias = int | Sequence[int] | None
+Backend: TypeAlias = Literal["auto", "cpu", "cuda"] | None
 
 _INT_LIMIT = 2**31
-
-
-class Options(TypedDict, total=False):
-    """The keywords that say what to look for. They mean what they do in OpenCV's `detectMultiScale`."""
-
-    scale_factor: float
-    """From one size searched to the next; above 1. The default is 1.1."""
-    min_neighbors: int
-    """A detection needs more raw hits than this. The default is 3; 0 gives the raw hits."""
-    min_size: Size | str
-    """The smallest object: (width, height), one number for both, or a share of the longer side, as "5%"."""
-    max_size: Size | str
-    """The largest object, likewise."""
 
 
 def real(name: str, value: Any) -> float:
@@ -71,11 +59,7 @@ def _share(name: str, text: str) -> float:
 
 
 def detection_options(
-    *,
-    scale_factor: float = 1.1,
-    min_neighbors: int = 3,
-    min_size: Size | str = None,
-    max_size: Size | str = None,
+    scale_factor: float, min_neighbors: int, min_size: Size | str, max_size: Size | str
 ) -> _core.Options:
     options = _core.Options(
         real("scale_factor", scale_factor),

@@ -3,6 +3,7 @@
 import functools
 import os
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,11 +11,12 @@ from haardetect import _core
 from haardetect._errors import CascadeError
 
 CascadeSource: TypeAlias = str | os.PathLike[str] | bytes
+CascadeSources: TypeAlias = CascadeSource | Iterable[CascadeSource]
 
 BUILTIN_CASCADES: tuple[str, ...] = tuple(_core.Cascade.builtin_names())
 """The names of the built-in cascades."""
 
-_KEPT_DETECTORS = 16
+KEPT_DETECTORS = 16
 # File times are coarse, so a file this fresh could change again without its times changing.
 _SETTLING_NS = 100_000_000
 # More than the library accepts, so that it refuses an endless file.
@@ -56,15 +58,21 @@ def portable(source: CascadeSource) -> CascadeSource:
     return content
 
 
+def listed(sources: CascadeSources) -> tuple[str | Path | bytes, ...]:
+    if isinstance(sources, (str, bytes)) or not isinstance(sources, Iterable):
+        return (_checked(sources),)
+    return tuple(map(_checked, sources))
+
+
 def shared_detector(
     source: CascadeSource, backend: str | None = None, threads: int = 0, device: int = 0
 ) -> _core.Detector:
     """The same detector for the same arguments, until the cascade's file changes."""
     source = _checked(source)
-    return _detector(source, _version(source), backend, threads, device)
+    return _detector(source, version(source), backend, threads, device)
 
 
-@functools.lru_cache(maxsize=_KEPT_DETECTORS)
+@functools.lru_cache(maxsize=KEPT_DETECTORS)
 def _detector(
     source: CascadeSource, _version: object, backend: str | None, threads: int, device: int
 ) -> _core.Detector:
@@ -79,7 +87,7 @@ def _checked(source: CascadeSource) -> str | Path | bytes:
     raise TypeError(f"cascade must be a built-in name, a path or bytes, not {type(source).__name__}")
 
 
-def _version(source: CascadeSource) -> object:
+def version(source: CascadeSource) -> object:
     """A value that equals an earlier one only if the cascade is sure to be unchanged."""
     if isinstance(source, bytes) or source in BUILTIN_CASCADES:
         return None
@@ -87,6 +95,9 @@ def _version(source: CascadeSource) -> object:
         status = os.stat(source)  # noqa: PTH116 - making a Path costs more than the call
     except OSError:
         return object()  # Loading it will give the reason.
-    if abs(time.time_ns() - status.st_ctime_ns) < _SETTLING_NS:
+    # Only POSIX has the time of any change; on Windows `st_ctime` is the file's creation.
+    times = status.st_mtime_ns, status.st_ctime_ns
+    now = time.time_ns()
+    if any(abs(now - moment) < _SETTLING_NS for moment in times):
         return object()
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_dev, status.st_ino, status.st_size, times

@@ -1,60 +1,31 @@
-"""`detect` and `Detector`."""
+"""`Detector`."""
 
-from __future__ import annotations
+import os
+from collections.abc import Iterable
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+import numpy as np
 
 from haardetect import _core
-from haardetect._arguments import Options, detection_options, detection_settings
+from haardetect._arguments import Backend, Size, detection_options, detection_settings
 from haardetect._cascades import CascadeSource, load_cascade, portable, shared_detector
-from haardetect._images import Layout, Order, image_from, images_from
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    import numpy as np
-    from numpy.typing import NDArray
-    from typing_extensions import Unpack
+from haardetect._detections import Detections, Source, detections_from
+from haardetect._errors import ArgumentError
+from haardetect._images import ImageLike, Layout, Order, Tensor, borrowed, image_from
 
 
-@dataclass(eq=False, slots=True)
-class Detections:
-    """What was found in one image, with the most neighbours first. Iterating gives the boxes."""
+class PendingDetections:
+    """The result of `Detector.submit`. It keeps the image alive, and dropping it waits for the scan."""
 
-    boxes: NDArray[np.int32]
-    """Shape (N, 4): x, y, width and height."""
-    neighbors: NDArray[np.int32]
-    """Shape (N,): how many raw hits were merged into each box."""
-    scores: NDArray[np.float64]
-    """Shape (N,): the largest last-stage sum among those hits, which is OpenCV's level weight."""
+    def __init__(self, native: _core.Pending, source: Source) -> None:
+        self._native, self._source = native, source
 
-    def __len__(self) -> int:
-        return len(self.boxes)
+    def ready(self) -> bool:
+        """Return whether the scan has ended."""
+        return self._native.ready()
 
-    def __iter__(self) -> Iterator[NDArray[np.int32]]:
-        return iter(self.boxes)
-
-
-def detect(
-    image: object,
-    cascade: CascadeSource | None = None,
-    *,
-    order: Order = "bgr",
-    layout: Layout = "hwc",
-    **options: Unpack[Options],
-) -> NDArray[np.int32]:
-    """Find faces, or what another cascade detects, as an (N, 4) array of x, y, width and height.
-
-    The cascade is as for `Detector`, and the other arguments are those of `Detector.detect`. Without a
-    cascade and a `min_size`, faces under 1/120 of the longer side are left out;
-    `min_size=0` searches everything.
-    """
-    native = detection_options(**options)
-    if cascade is None and options.get("min_size") is None:
-        native.min_share = _core.DEFAULT_MIN_SHARE
-    detector = shared_detector(_core.DEFAULT_CASCADE if cascade is None else cascade)
-    return detector.detect(image_from(image, order, layout), native)[0]
+    def get(self) -> Detections:
+        """Wait for the detections. Call it once."""
+        return detections_from(self._native.get(), self._source)
 
 
 class Detector:
@@ -71,7 +42,7 @@ class Detector:
         self,
         cascade: CascadeSource = _core.DEFAULT_CASCADE,
         *,
-        backend: Literal["auto", "cpu", "cuda"] | None = None,
+        backend: Backend = None,
         threads: int = 0,
         device: int = 0,
     ) -> None:
@@ -80,31 +51,81 @@ class Detector:
         self._started: _core.Detector | None = _core.Detector(load_cascade(self._source), *self._settings)
 
     def detect(
-        self, image: object, *, order: Order = "bgr", layout: Layout = "hwc", **options: Unpack[Options]
+        self,
+        image: ImageLike,
+        *,
+        scale_factor: float = 1.1,
+        min_neighbors: int = 3,
+        min_size: Size | str = None,
+        max_size: Size | str = None,
+        order: Order = "bgr",
+        layout: Layout = "hwc",
     ) -> Detections:
         """Find the objects in one image.
 
         Args:
-            image: A NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA GPU. It is grey or
-                has 1 to 4 channels, of uint8, uint16, or float32 or float64 in 0..1.
-            order: An array's colour order. A PIL image follows its mode.
+            image: A file's path, a NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA GPU. An
+                array is grey or has 1 to 4 channels, of uint8, uint16, or float32 or float64 in 0..1.
+            scale_factor: From one size searched to the next; above 1.
+            min_neighbors: A detection needs more raw hits than this. 0 gives the raw hits.
+            min_size: The smallest object: (width, height), one number for both, or a share of the image's
+                longer side, as "5%".
+            max_size: The largest object, likewise.
+            order: An array's colour order. A file or a PIL image knows its own.
             layout: "chw" if an array's channels come before its rows.
-            **options: `scale_factor=1.1`, `min_neighbors=3`, `min_size` and `max_size`; see `Options`.
         """
-        columns = self._native().detect(image_from(image, order, layout), detection_options(**options))
-        return Detections(*columns)
+        options = detection_options(scale_factor, min_neighbors, min_size, max_size)
+        columns = self._native().detect(image_from(image, order, layout), options)
+        return detections_from(columns, Source.of(image, order, layout))
 
     def detect_batch(
         self,
-        images: Iterable[object],
+        images: Iterable[ImageLike] | Tensor,
         *,
+        scale_factor: float = 1.1,
+        min_neighbors: int = 3,
+        min_size: Size | str = None,
+        max_size: Size | str = None,
         order: Order = "bgr",
         layout: Layout = "hwc",
-        **options: Unpack[Options],
     ) -> list[Detections]:
         """Do `detect` on each image of a list, or along an array's first axis, overlapping them in time."""
-        batch = self._native().detect_batch(images_from(images, order, layout), detection_options(**options))
-        return [Detections(*columns) for columns in batch]
+        options = detection_options(scale_factor, min_neighbors, min_size, max_size)
+        native = self._native()
+        if isinstance(images, str | os.PathLike):
+            raise TypeError("images is one path; give a list of them, or call detect")
+        shape = tuple(getattr(images, "shape", ()))
+        if len(shape) == 2 or (len(shape) == 3 and 1 <= shape[2] <= 4):
+            raise ArgumentError(f"images has the shape {shape}: that is one image; give it to detect")
+        if hasattr(images, "__dlpack__") and not isinstance(images, np.ndarray):
+            batch = native.detect_stack(*borrowed(images, order, layout), options)
+            return [detections_from(columns, Source(None, order, layout)) for columns in batch]
+
+        each = list(images)
+        sources = [Source.of(image, order, layout) for image in each]
+        views = (image_from(image, order, layout) for image in each)
+        if any(source.path for source in sources):
+            # One at a time, since a folder's photos would not fit in memory.
+            batch = [native.detect(view, options) for view in views]
+        else:
+            batch = native.detect_batch(list(views), options)
+        return list(map(detections_from, batch, sources))
+
+    def submit(
+        self,
+        image: ImageLike,
+        *,
+        scale_factor: float = 1.1,
+        min_neighbors: int = 3,
+        min_size: Size | str = None,
+        max_size: Size | str = None,
+        order: Order = "bgr",
+        layout: Layout = "hwc",
+    ) -> PendingDetections:
+        """Start `detect` and return. The pixels must stay unchanged until the result's `get` returns."""
+        options = detection_options(scale_factor, min_neighbors, min_size, max_size)
+        native = self._native().submit(image_from(image, order, layout), options)
+        return PendingDetections(native, Source.of(image, order, layout))
 
     @property
     def backend(self) -> str:

@@ -1,27 +1,21 @@
 """`train`."""
 
-from __future__ import annotations
-
 import errno
 import operator
 import os
 import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from haardetect import _core
-from haardetect._arguments import Size, integer, real, size
+from haardetect._arguments import Backend, Size, integer, real, size
 from haardetect._errors import ArgumentError
-from haardetect._images import Layout, Order, image_from
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from numpy.typing import ArrayLike
-    from typing_extensions import Unpack
+from haardetect._images import ImageLike, Layout, Order, image_from
 
 
 class TrainedCascade(bytes):
@@ -69,36 +63,30 @@ class TrainingProgress:
     """The whole cascade so far."""
 
 
-class TrainingOptions(TypedDict, total=False):
-    """The keywords of `train`. They mean what the options of `haartrain` do, and none is needed."""
-
-    features: Literal["haar", "haar_tilted", "lbp"]
-    window: Size
-    depth: int
-    mirror: bool
-    turn: float
-    strength: float
-    speed: float
-    effort: float
-    max_nodes: int
-    false_rate: float
-    seed: int
-    memory_mb: int
-    backend: Literal["auto", "cpu", "cuda"] | None
-    threads: int
-    device: int
-
-
-def train(  # noqa: PLR0913
-    images: Sequence[object],
+def train(
+    images: Sequence[ImageLike],
     boxes: Sequence[ArrayLike] | None = None,
     *,
-    negatives: Sequence[object] = (),
+    negatives: Sequence[ImageLike] = (),
     progress: Callable[[TrainingProgress], object] | None = None,
     resume: bytes = b"",
     order: Order = "bgr",
     layout: Layout = "hwc",
-    **options: Unpack[TrainingOptions],
+    features: Literal["haar", "haar_tilted", "lbp"] | None = None,
+    window: Size = None,
+    depth: int | None = None,
+    mirror: bool = False,
+    turn: float | None = None,
+    strength: float | None = None,
+    speed: float | None = None,
+    effort: float | None = None,
+    max_nodes: int | None = None,
+    false_rate: float | None = None,
+    seed: int = 0,
+    memory_mb: int | None = None,
+    backend: Backend = None,
+    threads: int = 0,
+    device: int = 0,
 ) -> TrainedCascade:
     """Train a cascade. Ctrl-C stops it; a `progress` function that saves the cascade loses nothing then.
 
@@ -111,8 +99,19 @@ def train(  # noqa: PLR0913
         resume: The XML of a cascade to add stages to.
         order: An array's colour order.
         layout: "chw" if an array's channels come before its rows.
-        **options: See `TrainingOptions`.
+
+    The other keywords mean what the options of `haartrain` do, and None takes its default.
     """
+    width, height = size("window", window)
+    options = {
+        **_given(integer, width=width, height=height, depth=depth, max_nodes=max_nodes, memory_mb=memory_mb),
+        **_given(integer, threads=threads, device=device),
+        **_given(real, turn=turn, strength=strength, speed=speed, effort=effort, false_rate=false_rate),
+        **_given(_features, features=features),
+        **_given(lambda _, name: str(name), backend=backend),
+        "mirror": bool(mirror),
+        "seed": operator.index(seed) % 2**64,
+    }
 
     def image_at(index: int) -> _core.Image:
         return image_from(
@@ -130,7 +129,7 @@ def train(  # noqa: PLR0913
     else:
         raise ArgumentError(f"there are {len(images)} images, but boxes has {len(boxes)} entries")
     labels = [(rows, boxes is not None) for rows in objects] + [([], True)] * len(negatives)
-    xml, ending, held_out = _core.train(labels, image_at, _native(options), bytes(resume), on_stage)
+    xml, ending, held_out = _core.train(labels, image_at, options, bytes(resume), on_stage)
     cascade = TrainedCascade(xml)
     cascade.ending, cascade.held_out = ending, held_out
     return cascade
@@ -143,26 +142,11 @@ def _rows(index: int, boxes: ArrayLike) -> list[list[float]]:
     return list(rows.reshape(-1, 4).tolist())
 
 
-def _native(options: TrainingOptions) -> dict[str, object]:
-    values: dict[str, object] = {}
-    given: dict[str, Any] = dict(options)
-    for name, value in given.items():
-        if name in {"depth", "max_nodes", "memory_mb", "threads", "device"}:
-            values[name] = integer(name, value)
-        elif name in {"turn", "strength", "speed", "effort", "false_rate"}:
-            values[name] = real(name, value)
-        elif name == "seed":
-            values[name] = operator.index(value) % 2**64
-        elif name == "mirror":
-            values[name] = bool(value)
-        elif name == "window":
-            values["width"], values["height"] = size(name, value)
-        elif name == "features":
-            if value not in _core.Features.__members__:
-                raise ArgumentError(f"features {value!r} is unknown; use haar, haar_tilted or lbp")
-            values[name] = _core.Features[value]
-        elif name != "backend":
-            raise TypeError(f"train() got an unexpected keyword argument {name!r}")
-        elif value is not None:
-            values[name] = str(value)
-    return values
+def _given(convert: Callable[[str, Any], object], **values: object) -> dict[str, object]:
+    return {name: convert(name, value) for name, value in values.items() if value is not None}
+
+
+def _features(name: str, value: str) -> _core.Features:
+    if value not in _core.Features.__members__:
+        raise ArgumentError(f"{name} {value!r} is unknown; use haar, haar_tilted or lbp")
+    return _core.Features[value]
