@@ -27,10 +27,10 @@ ROUNDS_PER_PATH = 7
 Call = Callable[[], Any]
 
 
-def seconds_of(call: Call) -> float:
-    start = time.perf_counter()
+def seconds_of(call: Call, clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     call()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def median_seconds(call: Call) -> float:
@@ -101,10 +101,12 @@ def report_paths(paths: list[str]) -> None:
             "detect on decoded pixels": partial(haardetect.detect, pixels),
             "detect on the path": partial(haardetect.detect, path),
         }
-        rounds = [[seconds_of(call) for call in calls.values()] for _ in range(ROUNDS_PER_PATH)]
+        rounds = [
+            [seconds_of(call, time.process_time) for call in calls.values()] for _ in range(ROUNDS_PER_PATH)
+        ]
         for name, times in zip(calls, zip(*rounds, strict=True), strict=True):
             seconds.setdefault(name, []).append(statistics.median(times))
-    print_means("The files as they are, with the default cascade:", seconds)
+    print_means("CPU time on the files as they are, with the default cascade:", seconds)
 
 
 def main() -> None:

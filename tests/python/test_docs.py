@@ -16,7 +16,7 @@ FACE = " ".join(map(str, haardetect.detect(GREY)[0]))
 # An example's output follows it as a block of text. Without one, it must show the face in the photo, unless
 # its page has a pattern here.
 PHOTO_FACE = r"\b179\D+60\D+90\D+108\b"
-OUTPUT_PATTERNS = {"training.md": r"(?s)\A1 [\d.]+\n2 [\d.]+\n.*\d detections?\n"}
+OUTPUT_PATTERNS = {"training.md": r"(?s)\A1 [\d.]+\n.*\d detections?\n"}
 
 
 def examples(language):
@@ -40,7 +40,8 @@ def python_examples():
 def test_python_example(page, code, expected, tmp_path):
     if "import torch" in code:
         pytest.importorskip("torch")
-    shutil.copy(PHOTO, tmp_path / "photo.jpg")
+    for name in re.findall(r'"(\w+\.jpg)"', code):
+        shutil.copy(PHOTO, tmp_path / name)
     shutil.copytree(DATA, tmp_path / "photos")
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
     output = run_python("example.py", cwd=tmp_path, opencv=5)
