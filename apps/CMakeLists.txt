@@ -9,8 +9,8 @@ add_library(haar_apps_common STATIC
   common/command_line.cpp
   common/console.cpp
   common/drawing.cpp
-  common/equalize.cpp
   common/finder.cpp
+  common/input_files.cpp
   common/interrupt.cpp
   common/records.cpp
   common/text.cpp
@@ -26,6 +26,7 @@ set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -
 function(haar_add_program name)
   add_executable(${name}_cli ${ARGN})
   target_link_libraries(${name}_cli PRIVATE haar_apps_common)
+  add_dependencies(${name}_cli haar_vips)
   set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
   file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(${name}_cli PROPERTIES OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_library})

@@ -1,10 +1,13 @@
-"""Times the whole haardetect process against facedetect and against a cv2 loop.
+"""Times whole haardetect processes on a folder of JPEG files.
 
-usage: command_speed.py HAARDETECT FOLDER_OF_JPEGS [COPIES]
+  photos   each photo on one core, beside cv2.imread alone
+  list     a list of COPIES photos, taken by turns, on the backend of $HAARDETECT_BACKEND
+  rivals   against Debian's facedetect, and on COPIES photos against a cv2 loop
 
-Needs Debian's facedetect and python3-opencv. The folder run reads COPIES photos (200), taken by turns.
+It needs python3-opencv.
 """
 
+import argparse
 import itertools
 import json
 import resource
@@ -15,6 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import cv2
 
 CASCADE = ("--cascade", "frontalface_alt2")  # The one that both rivals use.
 CV2_LOOP = """
@@ -44,6 +49,29 @@ def report(title: str, ours: list[Run], theirs: list[Run]) -> None:
         print(f"{title}, {clock}: {mine:.3f} s against {rival:.3f} s, {rival / mine:.1f}x", flush=True)
 
 
+def imread_seconds(photo: Path) -> float:
+    start = time.process_time()
+    cv2.imread(str(photo))
+    return time.process_time() - start
+
+
+def each_photo(program: str, photos: list[Path]) -> None:
+    """The least CPU time of several turns, as other work on the machine only adds to it."""
+    variants = [[], ["--min-size", "1%"], ["--cascade", "face", "--min-size", f"{100 / 120}%"]]
+    print("Milliseconds: cv2.imread", *(" ".join(one) or "default" for one in variants), sep=" | ")
+    for photo in photos:
+        command = (program, "--threads", "1", "--backend", "cpu", photo)
+        turns = [[imread_seconds(photo), *(timed(*command, *one).cpu for one in variants)] for _ in range(7)]
+        cells = (f"{1000 * min(times):.0f}" for times in zip(*turns, strict=True))
+        print(photo.name, *cells, sep=" | ", flush=True)
+
+
+def long_list(program: str, photos: list[Path], copies: int) -> None:
+    names = "".join(f"{photo}\n" for photo in itertools.islice(itertools.cycle(photos), copies))
+    command = [program, "--files-from", "-", "--stats"]
+    subprocess.run(command, input=names, text=True, check=True, stdout=subprocess.DEVNULL)
+
+
 def one_photo(program: str, photos: list[Path]) -> None:
     pairs = [(timed(program, *CASCADE, photo), timed("facedetect", photo)) for photo in photos * 3]
     report("one photo, against facedetect", [pair[0] for pair in pairs], [pair[1] for pair in pairs])
@@ -66,11 +94,22 @@ def folder(program: str, photos: list[Path], copies: int) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) not in (3, 4):
-        sys.exit(__doc__)
-    photos = sorted(Path(sys.argv[2]).resolve().glob("*.jpg"))
-    one_photo(sys.argv[1], photos)
-    folder(sys.argv[1], photos, int(sys.argv[3]) if len(sys.argv) == 4 else 200)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("what", choices=["photos", "list", "rivals"])
+    parser.add_argument("program", metavar="HAARDETECT")
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("copies", type=int, nargs="?", default=200, metavar="COPIES")
+    arguments = parser.parse_args()
+    photos = sorted(arguments.folder.resolve().glob("*.jpg"))
+    if arguments.what == "photos":
+        each_photo(arguments.program, photos)
+    elif arguments.what == "list":
+        long_list(arguments.program, photos, arguments.copies)
+    else:
+        one_photo(arguments.program, photos)
+        folder(arguments.program, photos, arguments.copies)
 
 
 if __name__ == "__main__":

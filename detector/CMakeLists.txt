@@ -3,6 +3,7 @@ add_library(haar_core STATIC
   api/arguments.cpp
   api/cascade.cpp
   api/detector.cpp
+  api/equalize.cpp
   backends/cpu/cpu_device.cpp
   backends/dispatcher.cpp
   bindings/c/api.cpp

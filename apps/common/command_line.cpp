@@ -128,6 +128,7 @@ bool parse(CLI::App& app, SearchOptions& search, int argc, char** argv) {
   if (search.options.max_share > 0 && search.options.min_share > search.options.max_share) {
     throw Failure("--min-size is above --max-size");
   }
+  search.needs_opencv_pixels = app.count("--cascade") > 0;
   if (app.count("--cascade") == 0 && app.count("--min-size") == 0)
     search.options.min_share = kDefaultMinShare;
   if (list) print(cascade_list());

@@ -3,23 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "apps/common/turned_box.hpp"
-
 namespace haar::apps {
 namespace {
 
-// From the middle of a pixel to the nearest point of a box's outline, whose corners are rounded.
-double distance_to(const TurnedBox& box, double radius, int x, int y) {
-  radius = std::min({radius, box.half.across, box.half.down});
-  const TurnedBox::Offset pixel = box.to_pixel(x, y);
-  const double across = std::abs(pixel.across) - box.half.across + radius;
-  const double down = std::abs(pixel.down) - box.half.down + radius;
-  return std::abs((across > 0 && down > 0 ? std::hypot(across, down) : std::max(across, down)) - radius);
-}
-
 void blend(std::uint8_t* pixel, Rgb colour, double share) {
   share = std::clamp(share, 0.0, 1.0);
-  for (int band = 0; band < 3; ++band) pixel[band] += std::lround((colour[band] - pixel[band]) * share);
+  for (int i = 0; i < 3; ++i) pixel[i] += std::lround((colour[i] - pixel[i]) * share);
 }
 
 }  // namespace
@@ -32,15 +21,7 @@ Rgb palette_colour(int index) {
 
 int line_width(const Picture& picture) { return std::max(2, (picture.width + picture.height) / 800); }
 
-Box bounds_of(const Finding& detection) {
-  const TurnedBox box(detection.box, detection.angle);
-  const TurnedBox::Offset reach = box.reach();
-  return grown(detection.box, static_cast<int>(std::ceil(reach.across - box.half.across)),
-               static_cast<int>(std::ceil(reach.down - box.half.down)));
-}
-
-void draw_detection(const Picture& picture, const Finding& detection, Rgb colour) {
-  for (const Finding& part : detection.parts) draw_detection(picture, part, colour);
+void draw_outline(const Picture& picture, const Finding& detection, Rgb colour) {
   if (picture.channels == Channels::bgr) std::ranges::reverse(colour);
   const Box box = bounds_of(detection);
   // A thick line would hide a small face in a large photo.
@@ -51,13 +32,35 @@ void draw_detection(const Picture& picture, const Finding& detection, Rgb colour
   const int bottom = std::min(picture.height, box.y + box.height + reach);
   for (int y = std::max(0, box.y - reach); y < bottom; ++y) {
     for (int x = std::max(0, box.x - reach); x < right; ++x) {
-      const double distance = distance_to(outline, 3.0 * width, x, y);
+      const double distance = outline.distance_to(x, y, 3.0 * width);
       if (distance >= reach) {
         x += static_cast<int>(distance - reach);  // Nothing nearer than that needs paint.
         continue;
       }
       blend(picture.at(x, y), {0, 0, 0}, 0.6 * (reach - distance) / reach);
       blend(picture.at(x, y), colour, width / 2.0 + 0.5 - distance);
+    }
+  }
+}
+
+void draw_detection(const Picture& picture, const Finding& detection, Rgb colour) {
+  for (const Finding& part : detection.parts) draw_outline(picture, part, colour);
+  draw_outline(picture, detection, colour);
+}
+
+void draw_tag(const Picture& picture, const Finding& detection, const Picture& letters, Rgb colour) {
+  const int rim = line_width(picture);
+  const Box box = bounds_of(detection);
+  Box tag = grown({0, 0, letters.width, letters.height}, rim, rim);
+  tag.x = std::max(0, std::min(box.x, picture.width - tag.width));
+  tag.y = std::max(0, box.y - rim - tag.height);
+  const Box shown = clipped(tag, {picture.width, picture.height});
+  for (int y = 0; y < shown.height; ++y) {
+    for (int x = 0; x < shown.width; ++x) {
+      std::uint8_t* pixel = picture.at(tag.x + x, tag.y + y);
+      std::ranges::copy(colour, pixel);
+      const bool is_rim = std::min(x, y) < rim || x >= rim + letters.width || y >= rim + letters.height;
+      if (!is_rim) blend(pixel, {0, 0, 0}, *letters.at(x - rim, y - rim) / 255.0);
     }
   }
 }

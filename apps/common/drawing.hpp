@@ -5,6 +5,7 @@
 #include <haardetect/search.hpp>
 
 #include "apps/common/picture.hpp"
+#include "apps/common/turned_box.hpp"
 
 namespace haar::apps {
 
@@ -16,10 +17,12 @@ Rgb palette_colour(int index);
 /// How thick a line looks right on this picture, in pixels.
 int line_width(const Picture& picture);
 
-/// The upright box around a detection's outline.
-Box bounds_of(const Finding& detection);
+/// Outlines a detection on a colour picture, with a dark rim that shows on any background.
+void draw_outline(const Picture& picture, const Finding& detection, Rgb colour);
+/// Outlines its parts too.
+void draw_detection(const Picture& picture, const Finding& detection, Rgb colour);
 
-/// Outlines a detection and its parts on a colour picture, with a dark rim that shows on any background.
-void draw_detection(const Picture& picture, const Finding& detection, Rgb colour = palette_colour(0));
+/// Puts a tag above a detection on an RGB picture. `letters` is grey, and white where there is ink.
+void draw_tag(const Picture& picture, const Finding& detection, const Picture& letters, Rgb colour);
 
 }  // namespace haar::apps

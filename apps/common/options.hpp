@@ -20,6 +20,8 @@ struct SearchOptions {
   Settings settings;
   bool equalize = false;
   bool biggest = false;
+  /// Whether the pixels searched must be those of `cv::imread`. Otherwise a JPEG's reduced luma will do.
+  bool needs_opencv_pixels = true;
 
   /// Whether results differ in what found them, or have parts, and so need more fields.
   [[nodiscard]] bool has_origins() const {

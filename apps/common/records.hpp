@@ -18,6 +18,8 @@ struct PhotoRecord {
   std::string error = {};               ///< Why it failed, if it did.
   std::string marked = {};              ///< The marked picture's file, if one was written.
   std::vector<std::string> crops = {};  ///< The files of the first so many detections.
+
+  void add_error(const std::string& cause) { error += (error.empty() ? "" : "; ") + cause; }
 };
 
 struct PhotoStyle {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <glib.h>
 
+#include <memory>
+
 namespace haar::apps {
 namespace {
 
@@ -29,6 +31,16 @@ std::string escaped(std::string_view bytes, Controls controls) {
 
 std::string as_utf8(std::string_view bytes) { return escaped(bytes, Controls::keep); }
 
+std::string as_bytes(std::string text) {
+  for (std::size_t at = text.find("\\x"); at != std::string::npos && at + 4 <= text.size();
+       at = text.find("\\x", at + 1)) {
+    const int high = g_ascii_xdigit_value(text[at + 2]);
+    const int low = g_ascii_xdigit_value(text[at + 3]);
+    if (high >= 8 && low >= 0) text.replace(at, 4, 1, static_cast<char>(16 * high + low));
+  }
+  return text;
+}
+
 std::string one_line(std::string_view bytes) { return escaped(bytes, Controls::escape); }
 
 std::string csv_path(std::string_view path) {
@@ -36,6 +48,14 @@ std::string csv_path(std::string_view path) {
   std::string field = path != "-" && path.find_first_of("=+-@ \t\r\n") == 0 ? "./" : "";
   for (const char letter : as_utf8(path)) field.append(letter == '"' ? 2 : 1, letter);
   return field.find_first_of("\",;\t\r\n") == std::string::npos ? field : '"' + field + '"';
+}
+
+std::string digest_of(std::string_view bytes) {
+  const std::unique_ptr<char, decltype(&g_free)> digits(
+      g_compute_checksum_for_data(G_CHECKSUM_SHA256, reinterpret_cast<const guchar*>(bytes.data()),
+                                  bytes.size()),
+      g_free);
+  return digits.get();
 }
 
 std::string extension_of(const std::filesystem::path& path) {

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kDraftStem = ".partial-XXXXXX";
+
 // As far as the user and the file system allow: FAT has no permissions, and only root gives files away.
 void copy_permissions(const fs::path& from, const fs::path& to, mode_t more) {
   struct stat old = {};
@@ -58,7 +60,7 @@ DraftFile::DraftFile(fs::path path) : name_(std::move(path)), final_(resolved(na
   }
   const fs::path folder = final_.parent_path();
   if (fs::create_directories(folder, error); error) throw WriteFailure(name_, error.message());
-  std::string draft = folder / (".partial-XXXXXX" + name_.extension().string());
+  std::string draft = folder / (std::string(kDraftStem) + name_.extension().string());
   const int file = g_mkstemp_full(draft.data(), O_WRONLY, 0666);
   if (file < 0) throw WriteFailure(name_, system_cause());
   close(file);
@@ -94,6 +96,11 @@ bool DraftFile::keep_if_new() {
   if (std::error_code ignored; errno == EEXIST || fs::exists(final_, ignored)) return false;
   keep();
   return true;
+}
+
+bool is_draft(const fs::path& path) {
+  const std::string stem = path.stem();
+  return stem.size() == kDraftStem.size() && stem.starts_with(kDraftStem.substr(0, kDraftStem.find('X')));
 }
 
 void write_whole_file(const fs::path& path, std::string_view bytes) {

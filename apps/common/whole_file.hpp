@@ -49,6 +49,9 @@ class DraftFile {
   std::filesystem::path draft_;
 };
 
+/// Whether the name is that of a `DraftFile`, which a killed program leaves behind.
+bool is_draft(const std::filesystem::path& path);
+
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace haar::apps

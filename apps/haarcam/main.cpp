@@ -12,13 +12,14 @@
 #include <thread>
 
 #include "apps/common/console.hpp"
+#include "apps/common/input_files.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/haarcam/command.hpp"
 #include "apps/haarcam/follower.hpp"
 #include "apps/haarcam/reports.hpp"
 #include "apps/haarcam/viewer.hpp"
 #include "apps/haarcam/window.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/images/codecs.hpp"
 
 namespace haar::apps {
 namespace {
@@ -31,9 +32,9 @@ constexpr int kMostFilesAtOnce = 16;
 // Before any work, so that none is wasted.
 void check_output(const CameraCommand& command, const std::string& path, bool (*is_ours)(const fs::path&)) {
   if (path.empty()) return;
-  for (std::error_code ignored; const Source& source : command.sources) {
-    if (fs::equivalent(source.path, resolved(path), ignored)) throw WriteFailure(path, "it is the input");
-  }
+  InputFiles inputs;
+  for (const Source& source : command.sources) inputs.add(source.path);
+  inputs.refuse(path);
   check_replaceable(path, command.force, is_ours);
   const DraftFile trial(path);
 }
@@ -158,7 +159,7 @@ class CameraRun {
 
 int run(const CameraCommand& command) {
   start_ffmpeg();
-  start_libvips(1);
+  prepare_codecs(1);
   cv::setNumThreads(0);  // Its few copies and flips are not worth a pool of threads beside the detector's.
   if (!command.output.empty() && !command.summary.empty() &&
       resolved(command.output) == resolved(command.summary)) {

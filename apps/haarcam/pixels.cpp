@@ -7,8 +7,8 @@ extern "C" {
 
 #include <utility>
 
+#include <haardetect/equalize.hpp>
 #include "apps/common/console.hpp"
-#include "apps/common/equalize.hpp"
 #include "apps/haarcam/images.hpp"
 #include "apps/haarcam/nvdec.hpp"
 

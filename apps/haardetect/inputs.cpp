@@ -7,7 +7,8 @@
 #include <sstream>
 
 #include "apps/common/console.hpp"
-#include "apps/images/image_file.hpp"
+#include "apps/common/whole_file.hpp"
+#include "apps/images/formats.hpp"
 #include "apps/images/mark.hpp"
 #include "apps/images/save.hpp"
 
@@ -90,6 +91,7 @@ void add_folder(const fs::path& folder, const fs::path& name, std::vector<Input>
   std::ranges::sort(entries);
   for (const fs::directory_entry& entry : entries) {
     const fs::path entry_name = name / entry.path().filename();
+    if (is_draft(entry_name)) continue;
     std::error_code error;
     if (entry.is_directory(error)) {
       // A link to a folder could lead in a circle.
@@ -122,6 +124,19 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
   if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
   if (!is_single_file(command)) drop_earlier_results(inputs, command);
   return inputs;
+}
+
+InputFiles files_read(const PhotoCommand& command, std::span<const Input> inputs) {
+  InputFiles files;
+  const auto add = [&](const std::string& path) { files.add(path == "-" ? "/dev/stdin" : path); };
+  for (const Input& input : inputs) {
+    // A folder's other files may be the labels of an earlier run.
+    if (!input.in_folder || named_like_image(input.path)) add(input.path);
+  }
+  add(command.list);
+  std::ranges::for_each(command.search.cascades, add);
+  std::ranges::for_each(command.search.within, add);
+  return files;
 }
 
 }  // namespace haar::apps

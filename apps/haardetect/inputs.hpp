@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "apps/common/input_files.hpp"
 #include "apps/haardetect/command.hpp"
 
 namespace haar::apps {
@@ -20,5 +22,8 @@ bool is_single_file(const PhotoCommand& command);
 /// The files of the command line and then of its list, with each folder replaced by the files below it.
 /// Pictures that we wrote into the command's output folders are left out, unless one is the single file.
 std::vector<Input> gather_inputs(const PhotoCommand& command);
+
+/// The photos, and the list and the cascades too.
+InputFiles files_read(const PhotoCommand& command, std::span<const Input> inputs);
 
 }  // namespace haar::apps

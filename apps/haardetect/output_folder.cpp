@@ -20,6 +20,18 @@ fs::path numbered(const fs::path& path, int slot) {
   return slot == 1 ? path : with_suffix(path, fmt::format("-{}", slot));
 }
 
+// What stands before a crop's number. A hyphen keeps that apart from a digit.
+std::string crop_suffix(const std::string& class_name) {
+  const bool ends_in_digit = class_name.find_last_of("0123456789") == class_name.size() - 1;
+  return '-' + class_name + (ends_in_digit ? "-" : "");
+}
+
+// Slots and crops count from 1.
+fs::path path_in(const fs::path& wanted, int slot, const std::string& class_name, int crop) {
+  const fs::path path = numbered(wanted, slot);
+  return class_name.empty() ? path : with_suffix(path, crop_suffix(class_name) + std::to_string(crop));
+}
+
 // Takes `prefix` and the number after it off `text`. Gives 1 if the text begins otherwise.
 int take_number(std::string_view& text, std::string_view prefix) {
   int number = 1;
@@ -31,9 +43,10 @@ int take_number(std::string_view& text, std::string_view prefix) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(const fs::path& folder, Kind kind, std::span<const Input> inputs, bool force,
-                           ReservedFiles& reserved)
-    : kind_(kind), force_(force), reserved_(&reserved) {
+OutputFolder::OutputFolder(const fs::path& folder, std::span<const std::string> classes,
+                           std::span<const Input> inputs, bool force, ReservedFiles& reserved)
+    : classes_(classes.begin(), classes.end()), force_(force), reserved_(&reserved) {
+  if (classes_.empty()) classes_.emplace_back();
   std::error_code error;
   if (fs::create_directories(folder, error); error) throw WriteFailure(folder, error.message());
   for (const Input& input : inputs) {
@@ -48,7 +61,7 @@ const fs::path& OutputFolder::wanted_path(std::size_t input) const {
   return places_[input].namesakes->wanted;
 }
 
-void OutputFolder::store(std::size_t input, const std::string& source, std::span<const std::string> pictures,
+void OutputFolder::store(std::size_t input, const std::string& source, std::span<const Encoded> pictures,
                          std::vector<std::string>& written) {
   Namesakes& namesakes = *places_[input].namesakes;
   const std::scoped_lock lock(namesakes.mutex);
@@ -62,7 +75,7 @@ void OutputFolder::store(std::size_t input, const std::string& source, std::span
     if (owner != namesakes.owners.end() && owner->second == source) owned.insert(owner->first);
   }
   bool stored = false;
-  if (!owned.empty()) {
+  while (!stored && !owned.empty()) {
     const int slot = owned.extract(owned.begin()).value();
     namesakes.owners[slot].clear();
     stored = fill(namesakes, slot, pictures, written);
@@ -90,19 +103,16 @@ const std::set<std::string>& OutputFolder::listing(const fs::path& folder) {
   return names->second;
 }
 
-// Slots and pictures count from 1.
-fs::path OutputFolder::path_in(const Namesakes& namesakes, int slot, std::size_t picture) const {
-  const fs::path path = numbered(namesakes.wanted, slot);
-  return kind_ == Kind::marked ? path : with_suffix(path, fmt::format("-face{}", picture));
-}
-
 // The reverse of `path_in`, for a name that begins with the wanted stem.
 std::optional<int> OutputFolder::slot_of(const Namesakes& namesakes, const std::string& name) const {
-  std::string_view rest = std::string_view(name).substr(namesakes.wanted.stem().native().size());
-  const int slot = take_number(rest, "-");
-  const int picture = take_number(rest, "-face");
-  if (slot < 1 || path_in(namesakes, slot, picture).filename() != name) return std::nullopt;
-  return slot;
+  for (const std::string& class_name : classes_) {
+    std::string_view rest = std::string_view(name).substr(namesakes.wanted.stem().native().size());
+    const std::string before_number = crop_suffix(class_name);
+    const int slot = !class_name.empty() && rest.starts_with(before_number) ? 1 : take_number(rest, "-");
+    const int crop = take_number(rest, before_number);
+    if (slot >= 1 && path_in(namesakes.wanted, slot, class_name, crop).filename() == name) return slot;
+  }
+  return std::nullopt;
 }
 
 void OutputFolder::survey(Namesakes& namesakes) {
@@ -132,15 +142,18 @@ int OutputFolder::free_slot(Namesakes& namesakes, std::size_t rank) const {
 }
 
 // False, with nothing written, if this run or another program has taken the slot meanwhile.
-bool OutputFolder::fill(const Namesakes& namesakes, int slot, std::span<const std::string> pictures,
+bool OutputFolder::fill(const Namesakes& namesakes, int slot, std::span<const Encoded> pictures,
                         std::vector<std::string>& written) {
   std::vector<fs::path> paths;
-  for (std::size_t i = 1; i <= pictures.size(); ++i) paths.push_back(path_in(namesakes, slot, i));
+  paths.reserve(pictures.size());
+  for (std::map<std::string, int> counts; const Encoded& picture : pictures) {
+    paths.push_back(path_in(namesakes.wanted, slot, picture.class_name, ++counts[picture.class_name]));
+  }
   if (!reserved_->reserve(paths)) return false;
   const std::set<std::string>& surveyed = listing(namesakes.wanted.parent_path());
   for (std::size_t i = 0; i < paths.size(); ++i) {
     DraftFile draft(paths[i]);
-    draft.write(pictures[i]);
+    draft.write(pictures[i].bytes);
     if (force_ || surveyed.contains(paths[i].filename())) {
       draft.keep();
     } else if (!draft.keep_if_new()) {

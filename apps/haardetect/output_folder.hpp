@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -23,18 +22,21 @@ namespace haar::apps {
 /// depend on which thread is first. With `force`, a slot counts as free whatever it holds.
 class OutputFolder {
  public:
-  enum class Kind : std::uint8_t { marked, crops };
+  struct Encoded {
+    std::string bytes;
+    std::string class_name = {};  ///< Empty for a marked picture.
+  };
 
-  /// Makes the folder.
-  OutputFolder(const std::filesystem::path& folder, Kind kind, std::span<const Input> inputs, bool force,
-               ReservedFiles& reserved);
+  /// Makes the folder. It is one of marked pictures if there are no `classes`, and else of their crops.
+  OutputFolder(const std::filesystem::path& folder, std::span<const std::string> classes,
+               std::span<const Input> inputs, bool force, ReservedFiles& reserved);
 
   /// The input's name in the folder, before any number is added.
   [[nodiscard]] const std::filesystem::path& wanted_path(std::size_t input) const;
 
   /// Writes an input's encoded pictures, adding each path to `written`, and removes its other results.
   /// Any number of threads may call it.
-  void store(std::size_t input, const std::string& source, std::span<const std::string> pictures,
+  void store(std::size_t input, const std::string& source, std::span<const Encoded> pictures,
              std::vector<std::string>& written);
 
  private:
@@ -60,15 +62,13 @@ class OutputFolder {
   };
 
   [[nodiscard]] const std::set<std::string>& listing(const std::filesystem::path& folder);
-  [[nodiscard]] std::filesystem::path path_in(const Namesakes& namesakes, int slot,
-                                              std::size_t picture) const;
   [[nodiscard]] std::optional<int> slot_of(const Namesakes& namesakes, const std::string& name) const;
   void survey(Namesakes& namesakes);
   [[nodiscard]] int free_slot(Namesakes& namesakes, std::size_t rank) const;
-  [[nodiscard]] bool fill(const Namesakes& namesakes, int slot, std::span<const std::string> pictures,
+  [[nodiscard]] bool fill(const Namesakes& namesakes, int slot, std::span<const Encoded> pictures,
                           std::vector<std::string>& written);
 
-  Kind kind_;
+  std::vector<std::string> classes_;
   bool force_;
   ReservedFiles* reserved_;
   std::map<std::string, Namesakes> namesakes_;  // By the path wanted.

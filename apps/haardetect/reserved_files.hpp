@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <mutex>
 #include <set>
@@ -8,21 +7,22 @@
 #include <string>
 #include <utility>
 
+#include "apps/common/input_files.hpp"
+
 namespace haar::apps {
 
 /// The files that a run neither replaces nor removes, even with --force: its inputs and its own results.
 class ReservedFiles {
  public:
-  /// Call it before any thread starts.
-  void add_input(const std::filesystem::path& path);
+  explicit ReservedFiles(InputFiles inputs) : inputs_(std::move(inputs)) {}
 
-  [[nodiscard]] bool is_input(const std::filesystem::path& path) const;
+  [[nodiscard]] const InputFiles& inputs() const { return inputs_; }
   [[nodiscard]] bool contains(const std::filesystem::path& path) const;
   /// Takes all of these names for results, or none if one is reserved already.
   [[nodiscard]] bool reserve(std::span<const std::filesystem::path> paths);
 
  private:
-  std::set<std::pair<std::uint64_t, std::uint64_t>> inputs_;
+  InputFiles inputs_;
   mutable std::mutex mutex_;
   std::set<std::string> results_;
 };

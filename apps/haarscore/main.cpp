@@ -6,14 +6,14 @@
 #include "apps/haarscore/plot.hpp"
 #include "apps/haarscore/report.hpp"
 #include "apps/haarscore/sheet.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/images/codecs.hpp"
 #include "apps/labels/files.hpp"
 
 namespace haar::apps {
 namespace {
 
 void run(ScoreCommand command) {
-  start_libvips(1);
+  prepare_codecs(1);
   if (!command.plot.empty()) {
     check_replaceable(command.plot, command.force,
                       [](const auto& path) { return has_mark(path, kPlotMark); });

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "apps/common/console.hpp"
-#include "apps/common/drawing.hpp"
+#include "apps/common/turned_box.hpp"
 #include "apps/labels/pixels.hpp"
 
 namespace haar::apps {
@@ -64,19 +64,20 @@ Scorer::Scorer(const SearchOptions& search, double overlap)
   if (search.options.min_neighbors < 1) raw_.emplace(with_every_box(search, search.options.min_neighbors));
 }
 
-std::vector<Scorer::Hit> Scorer::find(const Finder& finder, const Photo& photo, const Labels& labels) const {
-  Photo searched = photo;
+std::vector<Scorer::Hit> Scorer::find(const Finder& finder, const SearchedPixels& pixels,
+                                      const Labels& labels) const {
+  SearchedPixels searched = pixels;
   double zoom = 1;
   int rim = 0;
   if (!labels.has_background) {
-    const Size size = size_of(photo);
+    const Size size = pixels.original;
     zoom = std::max({1.0, kLeastWindowsPerCrop * window_.width / size.width,
                      kLeastWindowsPerCrop * window_.height / size.height});
     rim = static_cast<int>(kRimShare * zoom * std::max(size.width, size.height));
-    searched = with_rim(resized(photo, zoom), rim);
+    searched = SearchedPixels::all_of(with_rim(resized(pixels.photo, zoom), rim));
   }
   std::vector<Hit> hits;
-  for (const Finding& finding : finder.find(searched.picture)) {
+  for (const Finding& finding : searched.search(finder)) {
     const Box box = bounds_of(finding);
     hits.push_back({{(box.x - rim) / zoom, (box.y - rim) / zoom, box.width / zoom, box.height / zoom},
                     finding.neighbors});
@@ -97,8 +98,9 @@ Errors Scorer::errors_of(const std::vector<Hit>& hits, const Labels& labels) con
 }
 
 Score Scorer::score_one(const Entry& entry, std::size_t index) const {
-  const Photo photo = open_photo(entry);
-  const Labels labels = labels_of(entry.annotation, size_of(photo));
+  SearchedPixels pixels = open_for(grouped_, entry);
+  const Labels labels = labels_of(entry.annotation, pixels.original);
+  if (!labels.has_background && pixels.zoom != 1) pixels = SearchedPixels::all_of(open_photo(entry));
   const auto tally_of = [&](int min_neighbors, const Errors& errors) {
     return Tally{min_neighbors, std::ssize(labels.objects) - std::ssize(errors.missed_objects),
                  std::ssize(errors.false_boxes)};
@@ -106,7 +108,7 @@ Score Scorer::score_one(const Entry& entry, std::size_t index) const {
   Score score{
       .photos = 1, .backgrounds = labels.has_background ? 1U : 0U, .curve = {std::ssize(labels.objects), {}}};
 
-  const std::vector<Hit> grouped = find(grouped_, photo, labels);
+  const std::vector<Hit> grouped = find(grouped_, pixels, labels);
   for (int min_neighbors = 1;; ++min_neighbors) {
     const std::vector<Hit> hits = reported(grouped, min_neighbors);
     if (hits.empty()) break;
@@ -114,7 +116,7 @@ Score Scorer::score_one(const Entry& entry, std::size_t index) const {
   }
 
   const int own = search_.options.min_neighbors;
-  const std::vector<Hit> hits = reported(raw_ ? find(*raw_, photo, labels) : grouped, own);
+  const std::vector<Hit> hits = reported(raw_ ? find(*raw_, pixels, labels) : grouped, own);
   const Errors errors = errors_of(hits, labels);
   score.tally = tally_of(own, errors);
   for (const std::size_t i : errors.missed_objects) score.misses.push_back({index, labels.objects[i]});

@@ -49,7 +49,8 @@ class Scorer {
     int neighbors = 0;
   };
 
-  [[nodiscard]] std::vector<Hit> find(const Finder& finder, const Photo& photo, const Labels& labels) const;
+  [[nodiscard]] std::vector<Hit> find(const Finder& finder, const SearchedPixels& pixels,
+                                      const Labels& labels) const;
   [[nodiscard]] std::vector<Hit> reported(std::vector<Hit> hits, int min_neighbors) const;
   [[nodiscard]] Errors errors_of(const std::vector<Hit>& hits, const Labels& labels) const;
   [[nodiscard]] Score score_one(const Entry& entry, std::size_t index) const;

@@ -8,7 +8,7 @@
 
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/images/vips/libvips.hpp"
 #include "apps/labels/files.hpp"
 #include "apps/labels/pixels.hpp"
 
@@ -76,7 +76,7 @@ Entry Cutout::pasted_on(std::span<const Photo> grounds, std::mt19937_64& random)
       const int opacity = *opacity_.picture.at(x, y);
       const std::uint8_t* over = colours_.picture.at(x, y);
       std::uint8_t* pixel = pasted.picture.at(x + rim, y + rim);
-      for (int band = 0; band < 3; ++band) pixel[band] += (over[band] - pixel[band]) * opacity / kOpaque;
+      for (int i = 0; i < 3; ++i) pixel[i] += (over[i] - pixel[i]) * opacity / kOpaque;
     }
   }
   const Region box{1.0 * rim, 1.0 * rim, 1.0 * width, 1.0 * height};

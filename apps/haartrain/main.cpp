@@ -13,7 +13,7 @@
 #include "apps/haarscore/sheet.hpp"
 #include "apps/haartrain/cascade_file.hpp"
 #include "apps/haartrain/closing.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/images/codecs.hpp"
 
 namespace haar::apps {
 namespace {
@@ -91,7 +91,7 @@ std::string with_option_name(const std::string& message) {
 }
 
 void run(TrainCommand command) {
-  start_libvips(1);
+  prepare_codecs(1);
   check_sheet(command.sheet, command.force);
   CascadeFile file(command);
   command.options.resume = file.start();

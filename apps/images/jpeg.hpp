@@ -1,17 +1,37 @@
-// Tells a JPEG file that is cut short from one that is slightly damaged, which libvips cannot.
+// JPEG files, by libjpeg itself. Unlike libvips, it can decode the luma alone, and can tell a file that is
+// cut short from one that is slightly damaged.
 #pragma once
 
+#include <string>
 #include <string_view>
+
+#include "apps/images/photo.hpp"
 
 namespace haar::apps {
 
-inline constexpr std::string_view kJpegEndMarker = "\xFF\xD9";
-
-/// Whether the file ends in zeros, as an unfinished download does. They decode without a warning.
-bool ends_in_zeros(std::string_view file);
-
-/// Decodes the file, and throws `CutShort` if its data ends early. With an end marker, the last twentieth of
+/// Errors are `Failure`s, and `CutShort` if the data ends early. With an end marker, the last twentieth of
 /// the picture may be missing, since a damaged byte can do that too. Without one, nothing may be.
-void check_jpeg_is_complete(std::string_view file);
+class JpegFile {
+ public:
+  /// Reads the header. The bytes must outlive this.
+  explicit JpegFile(std::string_view file);
+
+  /// When upright, as the pixels below are.
+  [[nodiscard]] Size size() const { return size_; }
+  /// Such a file needs its colour profile applied, and is not decoded here.
+  [[nodiscard]] bool is_cmyk() const { return is_cmyk_; }
+
+  [[nodiscard]] Photo decode() const;
+  /// Grey, at 1 to 8 eighths of the full size.
+  [[nodiscard]] Photo decode_luma(int eighths) const;
+  /// For another decoder: checks that the file is complete, and gives it with an end marker.
+  [[nodiscard]] std::string mended() const;
+
+ private:
+  std::string_view file_;
+  Size size_;
+  int orientation_ = 1;
+  bool is_cmyk_ = false;
+};
 
 }  // namespace haar::apps

@@ -1,12 +1,11 @@
 #include "apps/images/save.hpp"
 
 #include <utility>
-#include <vips/vips8>
 
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
 #include "apps/common/whole_file.hpp"
-#include "apps/images/libvips.hpp"
+#include "apps/images/codecs.hpp"
 #include "apps/images/mark.hpp"
 #include "apps/images/png.hpp"
 
@@ -30,16 +29,8 @@ bool can_save_as(const std::filesystem::path& path) { return saver_for(path) != 
 std::string encode(const Photo& photo, const std::filesystem::path& path, std::string_view source) {
   const std::string mark = unsealed_mark(source);
   const bool is_png = extension_of(path) == ".png";
-  void* bytes = nullptr;
-  std::size_t length = 0;
   try {
-    with_libvips([&] {
-      const vips::VImage image = image_of(photo);
-      if (!is_png) vips_image_set_blob_copy(image.get_image(), VIPS_META_XMP_NAME, mark.data(), mark.size());
-      image.write_to_buffer(saver_for(path), &bytes, &length);
-    });
-    const std::unique_ptr<void, decltype(&g_free)> owner(bytes, g_free);
-    std::string file(static_cast<const char*>(bytes), length);
+    std::string file = codecs().encode(photo, saver_for(path), is_png ? "" : mark);
     if (is_png) add_png_xmp(file, mark);
     return sealed(std::move(file));
   } catch (const Failure& failure) {

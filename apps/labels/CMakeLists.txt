@@ -2,6 +2,10 @@ find_package(TBB REQUIRED)
 
 add_subdirectory(formats)
 
+# What writing labels needs too. It stays free of libvips.
+add_library(haar_label_files STATIC files.cpp yolo_classes.cpp)
+target_link_libraries(haar_label_files PUBLIC haar_label_formats haar_apps_common)
+
 # Finding and opening labelled photos.
-add_library(haar_labels STATIC data.cpp entry.cpp files.cpp folder.cpp label_files.cpp pixels.cpp yolo_folder.cpp)
-target_link_libraries(haar_labels PUBLIC haar_label_formats haar_images PRIVATE TBB::tbb)
+add_library(haar_labels STATIC data.cpp entry.cpp folder.cpp label_files.cpp pixels.cpp yolo_folder.cpp)
+target_link_libraries(haar_labels PUBLIC haar_label_files haar_images haar_vips PRIVATE TBB::tbb)

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "apps/common/console.hpp"
+#include "apps/common/input_files.hpp"
 #include "apps/common/text.hpp"
 #include "apps/images/image_file.hpp"
 #include "apps/images/mark.hpp"
@@ -72,8 +73,10 @@ class Collection {
     std::ranges::copy_if(outputs, std::back_inserter(outputs_), is_file);
   }
 
-  void refuse_output(const std::string& input) const {
-    if (is_output(input)) throw Failure("cannot write {}: it is one of the inputs", input);
+  // Before it is read, so that a file that cannot be read is protected too.
+  void protect(const std::string& input) {
+    inputs_.add(input);
+    refuse_outputs();
   }
 
   void add(const std::string& source, std::vector<Annotation> photos) {
@@ -82,9 +85,9 @@ class Collection {
     for (Annotation& photo : photos) {
       const std::string path = full_path(photo.image);
       // The sheet of an earlier run may lie in a folder of photos.
-      if (is_output(path) && is_folder(source) && source_of(path)) continue;
-      refuse_output(photo.image);
-      refuse_output(photo.place.substr(0, photo.place.rfind(':')));
+      if (is_earlier_output(path) && is_folder(source)) continue;
+      inputs_.add(photo.image);
+      inputs_.add(photo.label_file);
       const auto [known, is_new] = known_.try_emplace(path, Known{entries_.size(), directness});
       if (is_new) {
         entries_.push_back({std::move(photo)});
@@ -93,6 +96,7 @@ class Collection {
               directness > known->second.directness);
       }
     }
+    refuse_outputs();
   }
   void add(std::vector<Entry> samples) { std::ranges::move(samples, std::back_inserter(entries_)); }
 
@@ -105,10 +109,15 @@ class Collection {
         directness;  ///< A file names a photo more directly than a folder, and a folder than its parent.
   };
 
-  [[nodiscard]] bool is_output(const std::string& path) const {
+  void refuse_outputs() const {
+    for (const std::string& output : outputs_) inputs_.refuse(output);
+  }
+
+  [[nodiscard]] bool is_earlier_output(const std::string& path) const {
     std::error_code no_such_file;
     return std::ranges::any_of(
-        outputs_, [&](const auto& output) { return fs::equivalent(path, output, no_such_file); });
+               outputs_, [&](const auto& output) { return fs::equivalent(path, output, no_such_file); }) &&
+           source_of(path);
   }
 
   static void merge(Annotation& known, Annotation photo, bool is_more_direct) {
@@ -125,6 +134,7 @@ class Collection {
   }
 
   std::vector<std::string> outputs_;
+  InputFiles inputs_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, Known> known_;
 };
@@ -189,7 +199,7 @@ std::vector<Entry> read_vec(const std::string& path, Size likely_size) {
 std::vector<Entry> read_data(const DataOptions& options) {
   Collection collection(options.outputs);
   for (const std::string& path : options.data) {
-    collection.refuse_output(path);
+    collection.protect(path);
     if (extension_of(path) == ".vec") {
       collection.add(read_vec(path, options.sample_size));
     } else {
@@ -197,7 +207,7 @@ std::vector<Entry> read_data(const DataOptions& options) {
     }
   }
   for (const std::string& path : options.negatives) {
-    collection.refuse_output(path);
+    collection.protect(path);
     collection.add(path, read_negatives(path, options.negatives_lookup));
   }
   std::vector<Entry> entries = collection.take();

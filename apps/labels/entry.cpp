@@ -7,8 +7,6 @@
 #include <exception>
 #include <mutex>
 
-#include "apps/images/image_file.hpp"
-
 namespace haar::apps {
 namespace {
 
@@ -26,6 +24,11 @@ auto with_file(const Annotation& annotation, Use use) try {
 Photo open_photo(const Entry& entry) {
   if (entry.held.memory) return entry.held;
   return with_file(entry.annotation, [](ImageFile& file) { return file.decode(); });
+}
+
+SearchedPixels open_for(const Finder& finder, const Entry& entry) {
+  if (entry.held.memory) return SearchedPixels::all_of(entry.held);
+  return with_file(entry.annotation, [&](const ImageFile& file) { return file.decode_for(finder); });
 }
 
 void check_header(const Entry& entry) {

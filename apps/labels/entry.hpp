@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "apps/images/photo.hpp"
+#include "apps/images/image_file.hpp"
 #include "apps/labels/formats/annotation.hpp"
 
 namespace haar::apps {
@@ -16,6 +16,8 @@ struct Entry {
 
 /// The pixels, upright. A failure names the image, and the line that named it.
 Photo open_photo(const Entry& entry);
+/// The same, or as little of them as the finder needs.
+SearchedPixels open_for(const Finder& finder, const Entry& entry);
 /// Fails as `open_photo` does for a file that is no image, without decoding one that is.
 void check_header(const Entry& entry);
 

@@ -91,6 +91,12 @@ std::optional<fs::path> twin_of(const fs::path& path, std::initializer_list<std:
 }
 
 std::optional<std::string> locate(std::string written, std::span<const fs::path> folders) {
+  // A backslash may be part of the name, or stand before a byte that is not UTF-8, or come from Windows.
+  if (written.find('\\') != std::string::npos) {
+    for (const std::string& name : {written, as_bytes(written)}) {
+      if (auto found = first_that_exists(name, folders)) return found;
+    }
+  }
   std::ranges::replace(written, '\\', '/');
   std::optional<std::string> found = first_that_exists(written, folders);
   const bool is_from_elsewhere =

@@ -22,6 +22,14 @@ std::vector<fs::path> image_folders_near(const fs::path& folder) {
   return folders;
 }
 
+void locate_images(std::span<Annotation> photos, const std::string& label_file,
+                   std::span<const fs::path> folders) {
+  for (Annotation& photo : photos) {
+    photo.label_file = label_file;
+    locate_image(photo, folders);
+  }
+}
+
 }  // namespace
 
 ImageList read_list(const std::string& path, Lookup first) {
@@ -30,13 +38,14 @@ ImageList read_list(const std::string& path, Lookup first) {
   // Darknet's lists start from the folder above their own.
   std::vector<fs::path> folders = {folder, "", folder / ".."};
   if (first == Lookup::working_folder) std::swap(folders[0], folders[1]);
-  for (Annotation& photo : list.photos) locate_image(photo, folders);
+  locate_images(list.photos, path, folders);
   return list;
 }
 
 std::optional<Annotation> read_voc(const std::string& path) {
   std::optional<Annotation> photo = parse_voc(read_text(path));
   if (!photo) return std::nullopt;
+  photo->label_file = path;
   const std::vector<fs::path> folders = image_folders_near(fs::path(path).parent_path());
   // The file's own name goes first, as renaming a pair of files leaves the old name inside.
   const std::string stated = fs::path(photo->image).extension();
@@ -61,7 +70,7 @@ std::optional<std::vector<Annotation>> read_coco(const std::string& path) {
   for (const fs::path& near : image_folders_near(folder)) folders.insert(folders.end(), {near / part, near});
   folders.insert(folders.end(), {folder / "data", ""});
   std::erase_if(folders, [](const fs::path& one) { return !is_folder(one / "."); });
-  for (Annotation& photo : *photos) locate_image(photo, folders);
+  locate_images(*photos, path, folders);
   return photos;
 }
 

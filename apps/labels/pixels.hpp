@@ -1,9 +1,8 @@
 // What scoring and training do to the pixels of photos.
 #pragma once
 
-#include <functional>
-
 #include "apps/images/photo.hpp"
+#include "apps/images/vips/libvips.hpp"
 
 namespace haar::apps {
 
@@ -11,10 +10,7 @@ Size size_of(const Photo& photo);
 
 /// A copy that holds nothing but its pixels.
 Photo copy_of(const Picture& picture);
-/// Runs libvips operations that end in one or three bands of bytes.
-Photo render(const std::function<vips::VImage()>& operations);
 
-Photo resized(const Photo& photo, double zoom);
 /// Repeats the edge's pixels on every side.
 Photo with_rim(const Photo& photo, int rim);
 

@@ -12,32 +12,16 @@
 #include "apps/images/image_file.hpp"
 #include "apps/labels/files.hpp"
 #include "apps/labels/label_files.hpp"
+#include "apps/labels/yolo_classes.hpp"
 
 namespace haar::apps {
 namespace {
 
 namespace fs = std::filesystem;
 
-// From images/train up to the data set's own folder.
-constexpr int kLevelsToRoot = 2;
-
 std::optional<fs::path> label_tree_of(const fs::path& folder) {
   std::optional<fs::path> twin = twin_of(folder, {"images", "Images", "JPEGImages"}, "labels");
   return twin && is_folder(*twin) ? twin : std::nullopt;
-}
-
-YoloSchema schema_near(fs::path folder) {
-  folder = full_path(folder);
-  for (int level = 0; level <= kLevelsToRoot; ++level, folder = folder.parent_path()) {
-    for (const char* name : {"data.yaml", "dataset.yaml", "data.yml"}) {
-      if (!is_file(folder / name)) continue;
-      if (const auto yaml = parse_yolo_yaml(read_text(folder / name))) return yaml->schema;
-    }
-    for (const char* name : {"classes.txt", "labels/classes.txt", "obj.names", "classes.names"}) {
-      if (is_file(folder / name)) return parse_yolo_names(read_text(folder / name));
-    }
-  }
-  return {};
 }
 
 // The label file of each image, or an empty name.
@@ -80,7 +64,7 @@ std::optional<std::vector<Annotation>> label(std::vector<Annotation> images, con
   const auto unlabelled = std::ranges::count(labels, "");
   refuse_labels_without_image(files, labels);
   if (unlabelled == std::ssize(images)) return std::nullopt;
-  if (!schema) schema = schema_near(folder);
+  if (!schema) schema = classes_near(folder).value_or(ClassesFile()).schema;
   for (std::size_t i = 0; i < images.size(); ++i) {
     images[i].in_shares = true;
     if (!labels[i].empty()) images[i].boxes = parse_yolo_labels(read_text(labels[i]), *schema);

@@ -15,7 +15,7 @@ function(add_program_test name)
 endfunction()
 
 add_program_test(haardetect_test test_search.py test_formats.py test_inputs.py test_pictures.py test_faults.py
-  test_refusals.py test_replacing.py test_views.py test_default.py)
+  test_refusals.py test_replacing.py test_views.py test_default.py test_resume.py test_writing_labels.py test_recipes.py)
 add_program_test(programs_test_cuda test_backends.py)
 set_tests_properties(programs_test_cuda PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 if(TARGET haarcam_cli)

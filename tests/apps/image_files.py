@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import haardetect, read
+from programs import haardetect, read, write
 
 SIDE = 192  # That of `face()`.
 
@@ -29,6 +29,14 @@ def decoded(path):
 
 def exif_block(orientation):
     return b"MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+
+
+def write_turned_jpeg(name, stored, orientation):
+    exif = b"Exif\0\0" + exif_block(orientation)
+    path = write(name, stored)
+    jpeg = path.read_bytes()
+    path.write_bytes(jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:])
+    return path
 
 
 def png_chunk(kind, data):
@@ -63,7 +71,7 @@ def write_tiff(name, *pages):
     return Path(name)
 
 
-def write_bmp(name, rows, bits, *, width=SIDE, palette=(), masks=(), old_header=False, run_length=False):  # noqa: PLR0913
+def write_bmp(name, rows, bits, *, width=SIDE, palette=(), masks=(), old_header=False, run_length=False):
     """`rows` are the bytes of each, from the top. The old header is that of OS/2."""
     pixels = b"".join(row if run_length else row + bytes(-len(row) % 4) for row in reversed(rows))
     if old_header:

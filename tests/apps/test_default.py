@@ -1,17 +1,22 @@
-"""Without --cascade: the cascade `face`, and a minimum size that grows with the photo."""
+"""Without --cascade: the cascade `face`, and a minimum size that grows with the photo, and a JPEG's luma."""
 
+import os
 import subprocess
 
 import cv2
 import numpy as np
 import pytest
 
-from programs import ASTRONAUT, BUILD, HOPPER, PATIENCE, PIPES, failure
+from image_files import write_turned_jpeg
+from programs import ASTRONAUT, BUILD, HOPPER, PATIENCE, PIPES, boxes_of, failure, read, records, write
+
+
+def by_default(*arguments, **options):
+    return subprocess.run([BUILD / "haardetect", *arguments], check=True, timeout=PATIENCE, **PIPES | options)
 
 
 def boxes(*arguments):
-    result = subprocess.run([BUILD / "haardetect", *arguments], check=True, timeout=PATIENCE, **PIPES)
-    return sorted([int(word) for word in line.split()] for line in result.stdout.splitlines())
+    return sorted([int(word) for word in line.split()] for line in by_default(*arguments).stdout.splitlines())
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +34,43 @@ def panorama(tmp_path_factory):
 @pytest.mark.parametrize("photo", [ASTRONAUT, HOPPER])
 def test_opencv_gives_the_same_face_with_the_installed_file(photo):
     classifier = cv2.CascadeClassifier(str(BUILD / "face.xml"))
-    assert boxes(photo) == classifier.detectMultiScale(cv2.imread(str(photo))).tolist()
     assert len(boxes(photo)) == 1
+    for options, flags in (([], cv2.IMREAD_GRAYSCALE), (["--cascade", "face"], cv2.IMREAD_COLOR)):
+        expected = classifier.detectMultiScale(read(photo, flags), minNeighbors=0)
+        assert boxes(photo, "--min-neighbors", "0", *options) == sorted(expected.tolist())
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_jpeg_is_reduced_as_far_as_the_minimum_size_allows(orientation):
+    upright = cv2.resize(read(ASTRONAUT)[:384], None, fx=0.75, fy=0.75)
+    path = write_turned_jpeg("a.jpg", np.rot90(upright, orientation // 6), orientation)
+    classifier = cv2.CascadeClassifier(str(BUILD / "face.xml"))
+    (box,), (hits,) = classifier.detectMultiScale2(read(path, cv2.IMREAD_REDUCED_GRAYSCALE_2))
+    assert box[2] < 40  # So its hits count double.
+    (record,) = records(by_default(path, "--min-size", "40", "--format", "json").stdout)
+    assert (record["width"], record["height"], boxes_of(record)) == (384, 288, [tuple(2 * box)])
+    assert record["detections"][0]["neighbors"] == 2 * hits
+    for neighbors, count in ((2 * hits - 1, 1), (2 * hits, 0)):
+        assert len(boxes(path, "--min-size", "40", "--min-neighbors", str(neighbors))) == count
+
+
+@pytest.mark.parametrize("least", [23, 34, 60, 90])
+def test_reduced_boxes_keep_within_the_limits(least):
+    raw = boxes(ASTRONAUT, "--min-neighbors", "0", "--min-size", str(least), "--max-size", "125")
+    assert raw
+    assert all(least <= width < height <= 125 for _, _, width, height in raw)
+
+
+def test_pictures_have_every_pixel_and_do_not_change_the_boxes():
+    search = (ASTRONAUT, "--min-size", "60")
+    assert boxes(*search, "-o", "a.png", "--crops", "faces") == boxes(*search) != []
+    assert np.array_equal(read("a.png")[300:], read(ASTRONAUT)[300:])
+
+
+def test_searching_a_jpeg_file_does_not_load_libvips():
+    traced = {"env": os.environ | {"LD_DEBUG": "files"}}
+    assert "libvips" not in by_default(ASTRONAUT, **traced).stderr
+    assert "libvips" in by_default(write("a.png", read(ASTRONAUT)[:50]), **traced).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
 """Images as people save them."""
 
-import struct
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from image_files import convert, decoded, exif_block, png_chunk, write_bmp, write_tiff
+from image_files import convert, decoded, exif_block, png_chunk, write_bmp, write_tiff, write_turned_jpeg
 from programs import boxes, face, failure, opencv_boxes, read, write
 
 RAW = ("--min-neighbors", 0)
@@ -206,11 +205,8 @@ def test_a_pnm_file_is_scaled_by_its_own_white():
 
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_exif_rotation_is_applied(orientation):
-    exif = b"Exif\0\0" + exif_block(orientation)
-    jpeg = write("plain.jpg", face()[:160]).read_bytes()
-    Path("turned.jpg").write_bytes(
-        jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:]
-    )
+    write("plain.jpg", face()[:150])
+    write_turned_jpeg("turned.jpg", face()[:150], orientation)
     assert np.array_equal(read("turned.jpg"), read("plain.jpg")) == (orientation == 1)
     assert np.array_equal(decoded("turned.jpg"), read("turned.jpg"))
 

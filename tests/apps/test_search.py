@@ -64,6 +64,21 @@ def test_biggest_and_center():
     assert boxes(path, "--biggest", "--center") == [(x + width // 2, y + height // 2)]
 
 
+def test_best_is_the_face_with_the_most_neighbors():
+    pair = np.hstack([read(ASTRONAUT), read(HOPPER)[:512]])
+    pair[:, 512:] = cv2.warpAffine(pair[:, 512:], cv2.getRotationMatrix2D((256, 220), 12, 1), (512, 512))
+    found, neighbors = oracle().detectMultiScale2(pair)
+    path = write("pair.png", pair)
+    assert boxes(path, "--best") == [tuple(found[np.argmax(neighbors)])] != boxes(path, "--biggest")
+
+
+def test_photos_are_listed_by_whether_they_have_a_face(photo):
+    inputs = (photo, write("two\nlines.png", face() * 0), "missing.png")
+    assert haardetect("-l", *inputs, status=2).stdout == "face.png\n"
+    assert haardetect("-L", *inputs, status=2).stdout == "two\\nlines.png\n"
+    assert haardetect("-L", "--null", *inputs, status=2).stdout == "two\nlines.png\0"
+
+
 def test_json_and_csv_hold_neighbors_and_score(photo):
     ((x, y, width, height),), (neighbors,) = oracle().detectMultiScale2(face())
     *_, (score,) = oracle().detectMultiScale3(face(), outputRejectLevels=True)
@@ -104,7 +119,15 @@ def test_list_cascades():
         (["--cascade", "frontalface_alt3"], "frontalface_alt3"),
         (["--backend", "gpu"], "auto, cpu or cuda"),
         (["--threads", -1], "threads"),
-        (["--format", "xml"], "text, json or csv"),
+        (["--format", "xml"], "text, json, csv, yolo or coco"),
+        (["--labels", "out"], "--format yolo or coco"),
+        (["-", "--format", "coco"], "must be files"),
+        (["-L", "--format", "json"], "excludes"),
+        (["--null"], "--files-without-face"),
+        (["--best", "--biggest"], "choose one"),
+        (["--crops", "c", "--crop-size", 0], "--crop-size"),
+        (["--class", "a/b"], "--class"),
+        (["--class", "a", "--class", "b"], "once for each --cascade"),
         (["--format", "json", "--center"], "--center"),
         (["--margin", 0.1], "--crops"),
         (["--crops", "c", "--margin", 20], "--margin"),

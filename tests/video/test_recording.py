@@ -99,7 +99,7 @@ def test_the_source_is_never_replaced(source):
     Path("twin.mp4").hardlink_to(video)
     with video.open("rb") as file:
         arguments = (source.format(video.resolve()), *QUIET, "-o", "new/../in.mp4", "--force")
-        assert "it is the input" in failure("haarcam", *arguments, stdin=file)
+        assert "it is one of the inputs" in failure("haarcam", *arguments, stdin=file)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-#include "apps/images/samples.hpp"
+#include "apps/images/vips/samples.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -70,10 +70,11 @@ VImage normalised(VImage image, bool has_alpha) {
     image = image.colourspace(VIPS_INTERPRETATION_sRGB).copy();
     image.remove(VIPS_META_ICC_NAME);
   }
-  const int bands = image.bands() < 3 ? 1 : 3;
-  if (image.bands() > bands) {
-    const VImage colours = image.extract_band(0, VImage::option()->set("n", bands));
-    image = has_alpha && image[bands].min() <= 0 ? (image[bands] > 0).ifthenelse(colours, 0.0) : colours;
+  const int channels = image.bands() < 3 ? 1 : 3;
+  if (image.bands() > channels) {
+    const VImage colours = image.extract_band(0, VImage::option()->set("n", channels));
+    image =
+        has_alpha && image[channels].min() <= 0 ? (image[channels] > 0).ifthenelse(colours, 0.0) : colours;
   }
   image = to_8_bits(image);
   return vips_image_get_orientation(image.get_image()) == 1 ? image : image.autorot();

@@ -1,4 +1,4 @@
-#include "apps/images/bmp.hpp"
+#include "apps/images/vips/bmp.hpp"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
@@ -54,7 +54,7 @@ void count_rows(GdkPixbufLoader* /*loader*/, int /*x*/, int /*y*/, int /*width*/
 // Programs that know nothing of alpha leave it 0 throughout, and viewers then show the colours.
 bool uses_alpha(const GdkPixbuf* pixbuf) {
   if (gdk_pixbuf_get_has_alpha(pixbuf) == 0) return false;
-  const std::uint8_t* bytes = gdk_pixbuf_read_pixels(pixbuf);  // Rows of four bands have no gaps.
+  const std::uint8_t* bytes = gdk_pixbuf_read_pixels(pixbuf);  // Rows of four channels have no gaps.
   const std::size_t length = gdk_pixbuf_get_byte_length(pixbuf);
   for (std::size_t alpha = 3; alpha < length; alpha += 4) {
     if (bytes[alpha] != 0) return true;
@@ -88,13 +88,13 @@ Photo decode_bmp(std::string_view file) {
 
   Photo photo = blank_photo(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf), Channels::rgb);
   const Picture& picture = photo.picture;
-  const int bands = gdk_pixbuf_get_n_channels(pixbuf);
+  const int channels = gdk_pixbuf_get_n_channels(pixbuf);
   const std::ptrdiff_t stride = gdk_pixbuf_get_rowstride(pixbuf);
   const bool has_alpha = uses_alpha(pixbuf);
   for (int y = 0; y < picture.height; ++y) {
     const std::uint8_t* from = gdk_pixbuf_read_pixels(pixbuf) + y * stride;
     std::uint8_t* to = picture.at(0, y);
-    for (int x = picture.width; x > 0; --x, from += bands, to += 3) {
+    for (int x = picture.width; x > 0; --x, from += channels, to += 3) {
       if (!has_alpha || from[3] != 0) std::copy_n(from, 3, to);
     }
   }

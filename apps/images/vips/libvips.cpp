@@ -1,10 +1,7 @@
-#include "apps/images/libvips.hpp"
+#include "apps/images/vips/libvips.hpp"
 
 #include <gmodule.h>
-#include <malloc.h>
-#include <sys/resource.h>
 
-#include <cstdlib>
 #include <mutex>
 #include <new>
 #include <shared_mutex>
@@ -27,29 +24,21 @@ std::string first_cause(std::string_view log) {
   return std::string(line);
 }
 
-// Each of malloc's arenas takes 64 MiB of addresses, and under `ulimit -v` they would leave none for stacks.
-void limit_arenas() {
-  constexpr rlim_t kAddressesPerArena = 1 << 30;
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
-  mallopt(M_ARENA_MAX, static_cast<int>(1 + limit.rlim_cur / kAddressesPerArena));
+void start_libvips() {
+  [[maybe_unused]] static const bool has_started = [] {
+    // Valid HEIC and TIFF files raise warnings.
+    g_log_set_default_handler([](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
+    if (VIPS_INIT("haardetect") != 0)
+      throw Failure("cannot start libvips: {}", first_cause(vips_error_buffer()));
+    vips_cache_set_max(0);
+    return true;
+  }();
 }
 
 }  // namespace
 
-void start_libvips(int threads) {
-  // libvips loads every module under its home: ImageMagick, Poppler and more. We want none of them.
-  setenv("VIPSHOME", "/nonexistent", 1);
-  // Valid HEIC and TIFF files raise warnings.
-  g_log_set_default_handler([](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
-  if (VIPS_INIT("haardetect") != 0)
-    throw Failure("cannot start libvips: {}", first_cause(vips_error_buffer()));
-  limit_arenas();
-  vips_cache_set_max(0);
-  vips_concurrency_set(threads);
-}
-
 bool has_operation(const char* operation, const char* module) {
+  start_libvips();
   static std::mutex loading;
   const std::scoped_lock lock(loading);
   if (module && vips_type_find("VipsOperation", operation) == 0) {
@@ -61,6 +50,7 @@ bool has_operation(const char* operation, const char* module) {
 }
 
 void with_libvips(const std::function<void()>& work) {
+  start_libvips();
   static std::shared_mutex error_log;
   try {
     const std::shared_lock with_others(error_log);
@@ -77,6 +67,32 @@ void with_libvips(const std::function<void()>& work) {
       throw Failure("{}", cause);
     }
   }
+}
+
+vips::VImage image_of(const Photo& photo) {
+  const Picture& picture = photo.picture;
+  const VipsInterpretation space =
+      picture.channel_count() == 1 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
+  vips::VImage image =
+      vips::VImage::new_from_memory(picture.data, picture.bytes(), picture.width, picture.height,
+                                    picture.channel_count(), VIPS_FORMAT_UCHAR)
+          .copy(vips::VImage::option()->set("interpretation", space));
+  if (const std::string& profile = photo.colour_profile; !profile.empty()) {
+    vips_image_set_blob_copy(image.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
+  }
+  return image;
+}
+
+Photo render(const std::function<vips::VImage()>& operations) {
+  Photo photo;
+  with_libvips([&] {
+    const vips::VImage image = operations();
+    std::size_t bytes = 0;
+    void* pixels = image.write_to_memory(&bytes);
+    const Channels channels = image.bands() == 1 ? Channels::grey : Channels::rgb;
+    photo = {{static_cast<std::uint8_t*>(pixels), image.width(), image.height(), channels}, {pixels, g_free}};
+  });
+  return photo;
 }
 
 }  // namespace haar::apps

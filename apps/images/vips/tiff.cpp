@@ -1,4 +1,4 @@
-#include "apps/images/tiff.hpp"
+#include "apps/images/vips/tiff.hpp"
 
 #include <tiffio.h>
 

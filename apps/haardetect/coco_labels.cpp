@@ -1,0 +1,72 @@
+#include "apps/haardetect/coco_labels.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "apps/common/text.hpp"
+#include "apps/common/whole_file.hpp"
+#include "apps/labels/files.hpp"
+
+namespace haar::apps {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string json_string(std::string_view text) { return nlohmann::json(as_utf8(text)).dump(); }
+
+// The first line holds a digest of the rest, so labels that have been corrected are the user's.
+std::string with_mark(const std::string& rest) {
+  return fmt::format(R"({{"info":{{"description":"Found by haardetect","version":"{}"}},{}{})",
+                     digest_of(rest), '\n', rest);
+}
+
+bool is_ours(const fs::path& path) {
+  const std::string text = read_bytes(path);
+  return text == with_mark(text.substr(text.find('\n') + 1));
+}
+
+}  // namespace
+
+CocoLabels::CocoLabels(const PhotoCommand& command, const Classes& classes, std::span<const Input> inputs)
+    : command_(&command), classes_(&classes) {
+  if (command.labels.empty()) return;
+  files_read(command, inputs).refuse(command.labels);
+  check_replaceable(command.labels, command.force, is_ours);
+  const DraftFile trial(command.labels);
+}
+
+void CocoLabels::add(const PhotoRecord& record) {
+  fs::path name = record.file;
+  if (!command_->labels.empty()) {
+    const fs::path photo = resolved(fs::absolute(name).parent_path()) / name.filename();
+    name = photo.lexically_relative(resolved(fs::absolute(command_->labels).parent_path()));
+  }
+  const std::size_t image = images_.size() + 1;
+  images_.push_back(fmt::format(R"({{"id":{},"file_name":{},"width":{},"height":{}}})", image,
+                                json_string(name.native()), record.size.width, record.size.height));
+  for (const auto& [box, class_index] : classes_->boxes_of(record.detections, record.size)) {
+    annotations_.push_back(fmt::format(
+        R"({{"id":{},"image_id":{},"category_id":{},"bbox":[{},{},{},{}],"area":{},"iscrowd":0,"segmentation":[]}})",
+        annotations_.size() + 1, image, class_index + 1, box.x, box.y, box.width, box.height,
+        box.width * box.height));
+  }
+}
+
+void CocoLabels::finish() const {
+  std::vector<std::string> categories;
+  for (const std::string& name : classes_->names()) {
+    categories.push_back(
+        fmt::format(R"({{"id":{},"name":{},"supercategory":""}})", categories.size() + 1, json_string(name)));
+  }
+  const std::string text = with_mark(
+      fmt::format("\"licenses\":[],\n\"categories\":[\n{}],\n\"images\":[\n{}],\n\"annotations\":[\n{}]}}\n",
+                  fmt::join(categories, ",\n"), fmt::join(images_, ",\n"), fmt::join(annotations_, ",\n")));
+  if (command_->labels.empty()) {
+    print(text);
+  } else {
+    check_replaceable(command_->labels, command_->force, is_ours);
+    write_whole_file(command_->labels, text);
+  }
+}
+
+}  // namespace haar::apps

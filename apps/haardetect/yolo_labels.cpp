@@ -1,0 +1,99 @@
+#include "apps/haardetect/yolo_labels.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "apps/common/whole_file.hpp"
+#include "apps/images/formats.hpp"
+#include "apps/labels/files.hpp"
+#include "apps/labels/yolo_classes.hpp"
+
+namespace haar::apps {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kClassesFile = "classes.txt";
+
+}  // namespace
+
+YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std::span<const Input> inputs)
+    : command_(&command), classes_(&classes), files_read_(files_read(command, inputs)) {
+  for (const Input& input : inputs) {
+    if (!named_like_image(input.path) || !is_file(input.path)) continue;
+    const fs::path file = label_file_of(input);
+    photos_[file].insert(full_path(input.path));
+    const std::string named_folder = input.path.substr(0, input.path.size() - input.name.size());
+    numbers_in(file.parent_path(), full_path(command.labels.empty() ? named_folder : command.labels));
+  }
+}
+
+fs::path YoloLabels::label_file_of(const Input& input) const {
+  const fs::path photo =
+      command_->labels.empty() ? fs::path(input.path) : fs::path(command_->labels) / input.name;
+  return full_path(photo).replace_extension(".txt");
+}
+
+// The numbers that readers of the folder's labels will take the classes to have.
+const YoloLabels::Numbers& YoloLabels::numbers_in(const fs::path& folder, const fs::path& root) {
+  if (const auto known = numbers_.find(folder); known != numbers_.end()) return known->second;
+  const std::optional<ClassesFile> found = classes_near(folder);
+  if (!found && folder != root) return numbers_[folder] = numbers_in(root, root);
+
+  ClassesFile classes = found.value_or(ClassesFile{folder / kClassesFile, {}});
+  std::map<int, std::string>& names = classes.schema.names;
+  Numbers numbers;
+  for (const std::string& name : classes_->names()) {
+    auto entry = std::ranges::find_if(names, [&](const auto& one) { return one.second == name; });
+    if (entry == names.end()) {
+      if (found && (!ledger_.has(classes.path, "") || is_read_only(classes.path))) {
+        throw Failure("{} has no class '{}'; add it there, or choose one of its classes with --class",
+                      classes.path.string(), name);
+      }
+      entry = names.emplace(std::ssize(names), name).first;
+      std::string text;
+      for (const auto& one : names) text += one.second + '\n';
+      ledger_.write(classes.path, "", text);
+    }
+    numbers.push_back(entry->first);
+  }
+  return numbers_[folder] = numbers;
+}
+
+void YoloLabels::add(const Input& input, const PhotoRecord& record) {
+  const fs::path file = label_file_of(input);
+  const auto photos = photos_.find(file);
+  if (photos == photos_.end() || !named_like_image(input.path)) {
+    throw WriteFailure(file, "YOLO's readers need the photo in a file that is named as one, such as a.jpg");
+  }
+  if (photos->second.size() > 1) {
+    throw WriteFailure(file,
+                       fmt::format("{} would share it; rename one", fmt::join(photos->second, " and ")));
+  }
+  if (file.filename() == kClassesFile)
+    throw WriteFailure(file, "that name is for the classes; rename the photo");
+
+  const Numbers& numbers = numbers_.at(file.parent_path());
+  const double width = record.size.width;
+  const double height = record.size.height;
+  std::string text;
+  for (const auto& [box, class_index] : classes_->boxes_of(record.detections, record.size)) {
+    text += fmt::format("{} {:.6f} {:.6f} {:.6f} {:.6f}\n", numbers[class_index],
+                        (box.x + box.width / 2.0) / width, (box.y + box.height / 2.0) / height,
+                        box.width / width, box.height / height);
+  }
+
+  files_read_.refuse(file);
+  const std::string photo = full_path(input.path).lexically_relative(file.parent_path());
+  if (is_file(file)) {
+    if (read_bytes(file) == text) return;
+    // An empty file counts too: it says that the photo shows no object.
+    if (!command_->force && (!ledger_.has(file, photo) || is_read_only(file))) {
+      throw WriteFailure(
+          file, "it is read-only, or not our earlier result for this photo; add --force to replace it");
+    }
+  }
+  ledger_.write(file, photo, text);
+}
+
+}  // namespace haar::apps

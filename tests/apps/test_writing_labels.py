@@ -1,0 +1,122 @@
+"""--format yolo and coco write what our readers read, and leave the user's own labels alone."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from image_files import write_turned_jpeg
+from programs import boxes, boxes_of, face, failure, files_in, haardetect, records, run, write
+
+YOLO = ("--format", "yolo")
+COCO = ("--format", "coco", "--labels", "labels.json")
+ODD_NAMES = ['a "b", c.d.png', "Zoë 顔.png", "two\nlines.png", "back\\slash.png", os.fsdecode(b"caf\xe9.png")]
+
+
+def labels_read(*data):
+    """How many photos haarscore reads, and their boxes, all of which it misses."""
+    score = json.loads(run("haarscore", "--format", "json", "--min-neighbors", 9999, *data).stdout)
+    return score["photos"], sorted(
+        (Path(one["file"]).name, *map(round, one["box"])) for one in score["missed"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "data"),
+    [
+        (YOLO, "set/images"),
+        ((*YOLO, "--labels", "set/labels"), "set"),
+        (COCO, "labels.json"),
+        (("--format", "coco", "--labels", "set/annotations/all.json"), "set"),
+    ],
+)
+def test_labels_come_back_as_they_were_found(arguments, data):
+    for name in ODD_NAMES:
+        write(f"set/images/{name}", face())
+    write("set/images/deep/empty.png", face()[:30])
+    write_turned_jpeg("set/images/turned.jpg", np.rot90(face()[:160]), 6)
+    found = records(haardetect("set/images", "--format", "json").stdout)
+    expected = sorted((Path(one["file"]).name, *box) for one in found for box in boxes_of(one))
+    assert len(expected) == 6
+    for _ in range(2):
+        result = haardetect("set/images", *arguments)
+        assert (result.stdout, result.stderr) == ("", "")
+    assert labels_read(data, "--class", "face") == (7, expected)
+
+
+def test_coco_goes_to_standard_output_with_the_parts(photo):
+    coco = json.loads(haardetect(photo, "--format", "coco", "--within", "eye").stdout)
+    assert coco["images"] == [{"id": 1, "file_name": "face.png", "width": 192, "height": 192}]
+    assert [(one["id"], one["name"]) for one in coco["categories"]] == [(1, "face"), (2, "eye")]
+    assert [(one["id"], one["category_id"]) for one in coco["annotations"]] == [(1, 1), (2, 2), (3, 2)]
+    assert [tuple(coco["annotations"][0]["bbox"])] == boxes(photo)
+
+
+def test_a_leaning_face_gets_its_upright_bounds_within_the_photo():
+    haardetect(write("a.png", face()[42:148, 42:148]), *YOLO, "--angles", 12, "--min-neighbors", 1)
+    assert Path("a.txt").read_text() == "0 0.500000 0.500000 1.000000 1.000000\n"
+
+
+@pytest.mark.parametrize(("arguments", "name"), [(YOLO, "face.txt"), (COCO, "labels.json")])
+def test_our_labels_are_replaced_until_they_are_corrected(photo, arguments, name):
+    haardetect(photo, *arguments, "--min-neighbors", 0)
+    raw = Path(name).read_text()
+    haardetect(photo, *arguments)
+    ours = Path(name).read_text()
+    assert len(ours) < len(raw)
+    Path(name).write_text(raw + " ")
+    assert "--force" in failure("haardetect", photo, *arguments)
+    assert Path(name).read_text() == raw + " "
+    haardetect(".", *arguments, "--force")
+    assert Path(name).read_text() == ours
+
+
+def test_a_label_file_that_the_user_has_emptied_stays_empty(photo):
+    haardetect(photo, *YOLO, "--min-neighbors", 9999)
+    haardetect(photo, *YOLO)
+    Path("face.txt").write_text("")
+    write("next.png", face())
+    assert "face.txt" in failure("haardetect", ".", *YOLO)
+    assert Path("face.txt").read_text() == "" != Path("next.txt").read_text()
+
+
+def test_the_labels_of_another_photo_of_that_name_stay():
+    haardetect(write("2023/x.png", face()), *YOLO, "--labels", "out")
+    assert "--force" in failure("haardetect", write("2024/x.png", face()[:30]), *YOLO, "--labels", "out")
+    assert Path("out/x.txt").read_text() != ""
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("classes.txt", "\ufeffcar\r\nhead"), ("data.yaml", "names: [car, head]")]
+)
+def test_the_users_classes_give_the_numbers_and_never_change(photo, name, text):
+    Path(name).write_bytes(text.encode())
+    assert "has no class 'face'" in failure("haardetect", photo, *YOLO, "--force")
+    assert files_in(".") == sorted([name, "face.png"])
+    haardetect(photo, *YOLO, "--class", "head")
+    assert Path("face.txt").read_text().startswith("1 ")
+    assert Path(name).read_bytes() == text.encode()
+
+
+def test_our_classes_keep_their_numbers(photo):
+    haardetect(photo, *YOLO)
+    haardetect(write("b.png", face()), *YOLO, "--cascade", "eye")
+    assert Path("classes.txt").read_text() == "face\neye\n"
+    assert Path("b.txt").read_text().startswith("1 ")
+
+
+def test_photos_that_cannot_have_a_label_file_are_named(photo):
+    photo.rename("no_extension")
+    for name in ("a.png", "a.jpg", "classes.png", "good.png"):
+        write(name, face())
+    assert len(haardetect(".", *YOLO, "--force", status=2).stderr.splitlines()) == 4
+    assert [name for name in files_in(".") if name.endswith(".txt")] == ["classes.txt", "good.txt"]
+    assert Path("classes.txt").read_text() == "face\n"
+
+
+@pytest.mark.parametrize("arguments", [YOLO, ("--format", "coco", "--labels", "face.txt")])
+def test_labels_never_replace_an_input(photo, arguments):
+    Path("face.txt").write_text(str(photo))
+    assert "one of the inputs" in failure("haardetect", "--files-from", "face.txt", *arguments, "--force")
