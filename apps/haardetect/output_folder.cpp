@@ -106,11 +106,13 @@ const std::set<std::string>& OutputFolder::listing(const fs::path& folder) {
 // The reverse of `path_in`, for a name that begins with the wanted stem.
 std::optional<int> OutputFolder::slot_of(const Namesakes& namesakes, const std::string& name) const {
   for (const std::string& class_name : classes_) {
-    std::string_view rest = std::string_view(name).substr(namesakes.wanted.stem().native().size());
-    const std::string before_number = crop_suffix(class_name);
-    const int slot = !class_name.empty() && rest.starts_with(before_number) ? 1 : take_number(rest, "-");
-    const int crop = take_number(rest, before_number);
-    if (slot >= 1 && path_in(namesakes.wanted, slot, class_name, crop).filename() == name) return slot;
+    // A class can begin with a number too, so the name is read in both ways.
+    for (const bool has_slot_number : {false, true}) {
+      std::string_view rest = std::string_view(name).substr(namesakes.wanted.stem().native().size());
+      const int slot = has_slot_number ? take_number(rest, "-") : 1;
+      const int crop = take_number(rest, crop_suffix(class_name));
+      if (slot >= 1 && path_in(namesakes.wanted, slot, class_name, crop).filename() == name) return slot;
+    }
   }
   return std::nullopt;
 }

@@ -77,6 +77,12 @@ def test_crops_are_named_after_what_they_show(photo, cascade, options, crop):
     assert set(files_in("out")) == {"face-face1.png", f"face-{crop}.png"}
 
 
+def test_a_class_that_is_a_number_replaces_no_crop_of_another_photo():
+    for year in range(3):
+        haardetect(write(f"{year}/a.png", face()[year:]), "--crops", "out", "--class", 2)
+    assert files_in("out") == ["a-2-1.png", "a-2-2-1.png", "a-3-2-1.png"]
+
+
 def test_each_cascade_has_its_colour_and_its_tag(photo):
     green, yellow = (130, 230, 64), (60, 200, 255)
     both = ("--cascade", "frontalface_alt2", "--cascade", "eye")
