@@ -70,7 +70,8 @@ class PhotoRun {
       };
     });
     progress_.hide();
-    if (coco_) coco_->finish();
+    // A mistyped folder must not empty the labels of an earlier run.
+    if (coco_ && (failures_ == 0 || photos_ + resumed_ > 0)) coco_->finish();
     if (command_.stats) tell_stats();
     if (failures_ > 0) return kExitFailure;
     return command_.delivery == Delivery::nothing && faces_ == 0 ? kExitNoFace : 0;

@@ -56,18 +56,27 @@ void refuse_labels_without_image(const std::vector<std::string>& files,
   }
 }
 
+// Folders that were labelled one by one each have their own numbers for the classes.
+YoloSchema schema_of(const fs::path& label_folder, const fs::path& root) {
+  if (const std::optional<ClassesFile> own = classes_near(label_folder)) return own->schema;
+  return classes_near(root).value_or(ClassesFile()).schema;
+}
+
 // `files` are checked for labels that were left over.
 std::optional<std::vector<Annotation>> label(std::vector<Annotation> images, const fs::path& folder,
                                              const std::vector<std::string>& files,
-                                             std::optional<YoloSchema> schema) {
+                                             const std::optional<YoloSchema>& schema) {
   const std::vector<std::string> labels = label_files_of(images);
   const auto unlabelled = std::ranges::count(labels, "");
   refuse_labels_without_image(files, labels);
   if (unlabelled == std::ssize(images)) return std::nullopt;
-  if (!schema) schema = classes_near(folder).value_or(ClassesFile()).schema;
+  std::map<fs::path, YoloSchema> schemas;
   for (std::size_t i = 0; i < images.size(); ++i) {
     images[i].in_shares = true;
-    if (!labels[i].empty()) images[i].boxes = parse_yolo_labels(read_text(labels[i]), *schema);
+    if (labels[i].empty()) continue;
+    const auto [known, is_new] = schemas.try_emplace(full_path(labels[i]).parent_path());
+    if (is_new) known->second = schema ? *schema : schema_of(known->first, folder);
+    images[i].boxes = parse_yolo_labels(read_text(labels[i]), known->second);
   }
   if (unlabelled > 0) {
     tell(fmt::format("{}: {} of {} images have no label file, and count as background", folder.string(),
@@ -77,14 +86,14 @@ std::optional<std::vector<Annotation>> label(std::vector<Annotation> images, con
 }
 
 std::optional<std::vector<Annotation>> label_folder(const fs::path& folder, std::vector<std::string> files,
-                                                    std::optional<YoloSchema> schema) {
+                                                    const std::optional<YoloSchema>& schema) {
   std::vector<Annotation> images;
   for (const std::string& file : files) {
     if (named_like_image(file)) images.push_back({file});
   }
   if (const auto tree = label_tree_of(folder))
     std::ranges::move(files_under(*tree), std::back_inserter(files));
-  return label(std::move(images), folder, files, std::move(schema));
+  return label(std::move(images), folder, files, schema);
 }
 
 std::pair<std::string_view, std::vector<std::string>> part_for(Purpose purpose, const YoloYaml& yaml) {

@@ -107,6 +107,21 @@ def test_our_classes_keep_their_numbers(photo):
     assert Path("b.txt").read_text().startswith("1 ")
 
 
+def test_folders_that_were_labelled_one_by_one_are_read_by_their_own_classes():
+    (box,) = boxes(write("set/a/one.png", face()))
+    haardetect("set/a", *YOLO, "--cascade", "eye")
+    haardetect(write("set/b/two.png", face()), *YOLO)
+    haardetect(write("set/three.png", face()), *YOLO)
+    assert labels_read("set", "--class", "face") == (3, [("three.png", *box), ("two.png", *box)])
+
+
+def test_a_run_that_reads_no_photo_keeps_the_earlier_coco_file(photo):
+    haardetect(photo, *COCO)
+    before = Path("labels.json").read_text()
+    assert "No such file" in failure("haardetect", "mistyped", *COCO)
+    assert Path("labels.json").read_text() == before
+
+
 def test_photos_that_cannot_have_a_label_file_are_named(photo):
     photo.rename("no_extension")
     for name in ("a.png", "a.jpg", "classes.png", "good.png"):
