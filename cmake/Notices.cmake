@@ -37,9 +37,13 @@ install(FILES ${PROJECT_BINARY_DIR}/licenses/robin-map.txt ${in_wheel})
 
 if(HAARDETECT_HAS_CUDA)
   # NVIDIA's installer and its Python packages keep the terms in different places.
-  file(REAL_PATH ${CUDAToolkit_BIN_DIR}/.. toolkit)
+  file(REAL_PATH ${CMAKE_CUDA_COMPILER} nvcc)
+  cmake_path(SET toolkit NORMALIZE ${nvcc}/../..)
   file(GLOB licenses ${toolkit}/EULA.txt ${toolkit}/dist-info/*cuda_runtime*/licenses/*
     ${toolkit}/dist-info/*cuda_cccl*/licenses/*)
+  if(NOT licenses)
+    message(WARNING "The wheel holds the CUDA runtime without NVIDIA's terms, which are not in ${toolkit}")
+  endif()
   foreach(license IN LISTS licenses)
     string(REGEX MATCH "cuda_runtime|cuda_cccl|EULA" part ${license})
     install(FILES ${license} RENAME nvidia-${part}.txt ${in_wheel})

@@ -12,6 +12,8 @@ nanobind_add_module(haar_python STABLE_ABI NB_SUPPRESS_WARNINGS arrays.cpp modul
 target_link_libraries(haar_python PRIVATE haar_core haar_trainer)
 # Another extension may hold another CUDA runtime or pugixml: neither may bind to the other's.
 target_link_options(haar_python PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>")
+# Python does not search the PATH for MinGW's runtime.
+target_link_options(haar_python PRIVATE $<$<BOOL:${MINGW}>:-static>)
 # The expression keeps Visual Studio from adding a folder for the configuration.
 set_target_properties(haar_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
 nanobind_add_stub(haar_python_stub MODULE _core OUTPUT ${package}/_core.pyi PYTHON_PATH ${package} DEPENDS haar_python)
