@@ -14,6 +14,7 @@ function(haar_find_or_fetch package file sha256)
   FetchContent_Declare(${package} URL ${urls} URL_HASH SHA256=${sha256} SOURCE_SUBDIR none DOWNLOAD_NAME ${package}.tar
     FIND_PACKAGE_ARGS ${ARGN})
   FetchContent_MakeAvailable(${package})
+  set(source "")
   FetchContent_GetProperties(${package} SOURCE_DIR source)
   if(source AND NOT EXISTS ${source})
     message(FATAL_ERROR "${package} is not installed, and downloads are turned off")
