@@ -16,10 +16,9 @@ BUILD = Path(os.environ.get("HAARDETECT_BUILD", ROOT / "build"))
 
 def settings_of_build():
     """With these, in a folder beside the main build, a compiler cache has every object already."""
-    names = r"HAARDETECT_CUDA|CMAKE_(?:BUILD_TYPE|COMPILE_WARNING_AS_ERROR|(?:CXX|CUDA)_(?:{}))".format(
-        "COMPILER|COMPILER_LAUNCHER|FLAGS|ARCHITECTURES"
-    )
+    names = "CMAKE_(?:BUILD_TYPE|COMPILE_WARNING_AS_ERROR|CXX_COMPILER|CXX_COMPILER_LAUNCHER|CXX_FLAGS)"
     found = re.findall(rf"^({names}):\w+=(.+)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+    found.append(("HAARDETECT_CUDA", "OFF"))  # ccache cannot match nvcc's commands from another folder.
     return [f"build-dir={BUILD}-package", *(f"cmake.define.{name}={value}" for name, value in found)]
 
 
