@@ -72,10 +72,10 @@ class CompiledStages : public PackedHaarStages<Cascade::kHasTrees> {
 
   template <int kStep, int kNode>
   HAAR_DEVICE static bool node_goes_left(const Window& window) {
-    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
-    static_assert(!kQuick.tilted, "where the tilted plane lies is known only at run time");
-    constexpr std::make_integer_sequence<int, kQuick.corner_count> kEachCorner;
-    return feature_goes_left(feature<kStep, kNode>(window, kEachCorner), kQuick.threshold, window);
+    static_assert(!kNodeOf<Cascade, kNode>.tilted, "where the tilted plane lies is known only at run time");
+    constexpr float kThreshold = kNodeOf<Cascade, kNode>.threshold;
+    constexpr std::make_integer_sequence<int, kNodeOf<Cascade, kNode>.corner_count> kEachCorner;
+    return feature_goes_left(feature<kStep, kNode>(window, kEachCorner), kThreshold, window);
   }
 
   template <int kStep, int kNode, int... kCorner>
@@ -92,22 +92,23 @@ class CompiledStages : public PackedHaarStages<Cascade::kHasTrees> {
 
   template <int kFirst, int kNode, class Outcomes>
   HAAR_DEVICE static void add_vote(const Outcomes& goes_left, int& votes) {
-    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
-    if constexpr (kQuick.parent < 0) {
-      if (goes_left[kNode - kFirst]) votes += kQuick.left_vote - kQuick.right_vote;
+    constexpr int kLeft = kNodeOf<Cascade, kNode>.left_vote;
+    constexpr int kRight = kNodeOf<Cascade, kNode>.right_vote;
+    if constexpr (kNodeOf<Cascade, kNode>.parent < 0) {
+      if (goes_left[kNode - kFirst]) votes += kLeft - kRight;
     } else if (is_reached<kFirst, kNode>(goes_left)) {
-      votes += goes_left[kNode - kFirst] ? kQuick.left_vote : kQuick.right_vote;
+      votes += goes_left[kNode - kFirst] ? kLeft : kRight;
     }
   }
 
   template <int kFirst, int kNode, class Outcomes>
   HAAR_DEVICE static bool is_reached(const Outcomes& goes_left) {
-    constexpr QuickNode kQuick = kNodeOf<Cascade, kNode>;
-    if constexpr (kQuick.parent < 0) {
+    constexpr int kParent = kNodeOf<Cascade, kNode>.parent;
+    if constexpr (kParent < 0) {
       return true;
     } else {
-      return goes_left[kQuick.parent - kFirst] == kQuick.is_left_child &&
-             is_reached<kFirst, kQuick.parent>(goes_left);
+      constexpr bool kIsLeftChild = kNodeOf<Cascade, kNode>.is_left_child;
+      return goes_left[kParent - kFirst] == kIsLeftChild && is_reached<kFirst, kParent>(goes_left);
     }
   }
 };
