@@ -64,6 +64,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
   static constexpr int kBlockColumns = std::numeric_limits<RowBits>::digits;
   static constexpr int kBlockRows = 32;
   static constexpr int kBlockVectors = kBlockRows * kBlockColumns / kLanes;
+  static_assert(kBlockVectors <= kMostVectors);
 
   // Branches on what the image holds would be mispredicted, so lists grow by conditional steps.
   HWY_NOINLINE void scan_block(const Block& block) {
@@ -82,9 +83,10 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
     pass_first_stage(block, vectors);
     std::size_t stage = 1;
     for (; is_worth_sweeping(vectors, stage); ++stage) judge_whole<false>(block, vectors, stage);
-    for (; !(vectors = hand_over_sparse(vectors, stage)).empty(); ++stage) {
+    for (; !(vectors = hand_over_sparse(vectors, stage)).empty() && stage < plan_->stages.size(); ++stage) {
       filter_.judge<false>(plan_->stages[stage], tile_.source(), vectors);
     }
+    for (const WindowVector& vector : vectors) survivors_.finish(tile_.source(), vector);
   }
 
   // No LBP window is flat, so there a block starts as whole columns of vectors, which share work.
@@ -141,7 +143,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
 
   // Returns the vectors that are full enough to take the stage as they are.
   Vectors hand_over_sparse(Vectors vectors, std::size_t stage) {
-    const int fewest = stage < plan_->stages.size() ? plan_->stages[stage].fewest_neighbours : kLanes + 1;
+    const int fewest = stage < plan_->stages.size() ? plan_->stages[stage].fewest_neighbours : kLanes / 2;
     struct Sparse {
       int first_window;
       LaneSet lanes;

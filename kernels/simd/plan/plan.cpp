@@ -10,9 +10,10 @@ namespace haar::kernels::simd {
 namespace {
 
 // Few windows but hits get further, so a longer filter would only take longer to prepare. In a chain, though,
-// the exact check sums every tree, so it is worth sparing it even a few windows.
+// the exact check sums every tree, so it is worth sparing it even a few windows. And a few deep trees, which
+// reject little, already hold thousands of nodes.
 constexpr int kMaxFilterNodes = 3000;
-constexpr int kMaxFilterNodesInChains = 20'000;
+constexpr int kMaxCostlyFilterNodes = 50'000;
 // A feature of a large window can have thousands of corners. Past this many in all, nodes stay blank.
 constexpr std::size_t kMaxFilterCorners = 1'000'000;
 
@@ -52,7 +53,8 @@ class Planner {
     }
     list_runs();
 
-    const int most_nodes = has_chains(cascade) ? kMaxFilterNodesInChains : kMaxFilterNodes;
+    const int most_nodes =
+        has_deep_trees(cascade) || has_chains(cascade) ? kMaxCostlyFilterNodes : kMaxFilterNodes;
     int stages = 1;
     while (stages < std::ssize(cascade.stages) && end_node(cascade, stages) <= most_nodes) ++stages;
     const std::size_t nodes = end_node(cascade, stages - 1);
@@ -90,18 +92,18 @@ class Planner {
       for (int node = root; node < end; ++node) add_node(node, root, losses, worst_loss);
     }
 
-    if (has_deep_trees(*cascade_)) loads_ /= 2;  // Many nodes are skipped.
-
-    FilterStage stage{.first_node = source.first_node,
-                      .end_node = end_node(*cascade_, index),
-                      .is_stumps = adds_only_stumps(*cascade_, index),
-                      .continues = continues(*cascade_, index),
-                      .is_continued = continues(*cascade_, index + 1),
-                      .carried_share = Constant(losses.carried_share),
-                      .own_share = Constant(losses.own_share),
-                      .reject_above = Constant(losses.reject_above),
-                      .accept_above = Constant(losses.accept_above),
-                      .runs = {}};
+    FilterStage stage{
+        .first_node = source.first_node,
+        .end_node = end_node(*cascade_, index),
+        .roots = cascade_->roots.first(end_tree(source)).subspan(first_own_tree(*cascade_, index)),
+        .is_stumps = adds_only_stumps(*cascade_, index),
+        .continues = continues(*cascade_, index),
+        .is_continued = continues(*cascade_, index + 1),
+        .carried_share = Constant(losses.carried_share),
+        .own_share = Constant(losses.own_share),
+        .reject_above = Constant(losses.reject_above),
+        .accept_above = Constant(losses.accept_above),
+        .runs = {}};
     if (stage.is_stumps) {
       // Long stretches of one shape are easier for the processor to predict.
       std::ranges::stable_sort(plan_.nodes.begin() + stage.first_node, plan_.nodes.end(), {},
@@ -119,6 +121,12 @@ class Planner {
 
   // Packing is only put off for the windows that pass the stage: it is saved for those that fail.
   void choose_when_to_pack(FilterStage& stage, int new_runs) const {
+    if (has_deep_trees(*cascade_)) {
+      // Neighbours tend to take one path, and packed windows each their own.
+      stage.fewest_neighbours = lanes_ / 8;
+      stage.fewest_packed = lanes_ / 4;
+      return;
+    }
     const double packed_cost = loads_ * kPackedLoadCost + new_runs * kRunCost * (1 - kRejectedShare);
     const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * kRunCost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
@@ -131,7 +139,7 @@ class Planner {
     const auto branch_to = [&](int child) {
       if (child >= 0) return Branch{child - root, {}, {}};
       const int loss = losses.of_leaf[~child - losses.first_leaf];
-      return Branch{cascade_->max_tree_nodes, Constant(loss), Constant(worst_loss - loss)};
+      return Branch{0, Constant(loss), Constant(worst_loss - loss)};
     };
     FilterNode& node = plan_.nodes.emplace_back();
     node.slot = index - root;

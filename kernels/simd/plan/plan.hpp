@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "cascade/tables.hpp"
@@ -38,7 +39,7 @@ enum class Shape : std::uint8_t {
 
 // A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
 struct Branch {
-  // The child's number within its tree. All leaves share the one after the largest tree's last.
+  // The child's number within its tree, or 0 for a leaf.
   int slot = 0;
   Constant loss;     // This and the next are 0 unless the child is a leaf.
   Constant avoided;  // What the worst leaf of the tree would lose besides.
@@ -71,6 +72,7 @@ struct Run {
 struct FilterStage {
   int first_node = 0;
   int end_node = 0;
+  std::span<const int> roots;  // Of its own trees.
   bool is_stumps = false;
   bool continues = false;     // Whether it takes over each window's loss from the stage before.
   bool is_continued = false;  // Whether the next stage does.
@@ -97,8 +99,11 @@ struct Plan {
   std::vector<std::uint32_t> subsets;  // By LBP node: the codes that take the filter's right side.
 };
 
-// In these it pays to skip the nodes that no window of a vector reaches.
-inline bool has_deep_trees(const model::Tables& cascade) { return cascade.max_tree_nodes > 7; }
+// In larger trees it pays to skip the nodes that no window of a vector reaches.
+inline constexpr int kMostShallowNodes = 7;
+inline bool has_deep_trees(const model::Tables& cascade) {
+  return cascade.max_tree_nodes > kMostShallowNodes;
+}
 
 // For vectors of `lanes` 16-bit values. The cascade must outlive the plan.
 [[nodiscard]] Plan make_plan(const model::Tables& cascade, int lanes);

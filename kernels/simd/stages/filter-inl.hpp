@@ -10,25 +10,19 @@
 #include <algorithm>
 #include <span>
 
-#include "kernels/simd/stages/nodes-inl.hpp"
+#include "kernels/simd/stages/deep_trees-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
 class Filter {
  public:
-  explicit Filter(const Plan& plan)
-      : plan_(&plan),
-        most_vectors_(std::clamp<std::size_t>(kMostMasks / plan.cascade->max_tree_nodes, 1, kMostVectors)),
-        reached_((plan.cascade->max_tree_nodes + 1) * most_vectors_) {}
+  explicit Filter(const Plan& plan) : plan_(&plan), deep_trees_(plan) {}
 
   // Removes the windows that the stage surely rejects.
   template <bool kTellsDoubts>
   void judge(const FilterStage& stage, const Source& source, std::span<WindowVector> vectors) const {
-    for (std::size_t first = 0; first < vectors.size(); first += most_vectors_) {
-      dispatch<kTellsDoubts>(stage, source,
-                             vectors.subspan(first, std::min(most_vectors_, vectors.size() - first)));
-    }
+    dispatch<kTellsDoubts>(stage, source, vectors);
   }
 
   // The same for one vector, whose sums can stay in registers.
@@ -37,14 +31,6 @@ class Filter {
   }
 
  private:
-  static constexpr std::size_t kMostVectors = 2048 / kLanes;
-  static constexpr std::size_t kMostMasks = 1 << 15;
-
-  struct Visitor {
-    int offset;
-    int index;  // Among the vectors.
-  };
-
   // By vector, what the certain leaves add up to.
   template <bool kTellsDoubts, std::size_t kSize>
   struct Tally {
@@ -79,6 +65,8 @@ class Filter {
     const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
     if (stage.is_stumps) {
       add_stumps(nodes, Nodes(*plan_, source), vectors, tally);
+    } else if (has_deep_trees(*plan_->cascade)) {
+      for (const int root : stage.roots) deep_trees_.add<Nodes>(&plan_->nodes[root], source, vectors, tally);
     } else {
       add_trees<Nodes>(nodes, source, vectors, tally);
     }
@@ -127,13 +115,16 @@ class Filter {
   HWY_INLINE void add_trees(std::span<const FilterNode> nodes, const Source& source, Vectors vectors,
                             Sums& tally) const {
     const Nodes features(*plan_, source);
-    const bool is_deep = has_deep_trees(*plan_->cascade);
-    Mask* roots = reached_.at(0);
+    // By slot and vector: the windows that get there.
+    VectorArray<Mask, (kMostShallowNodes + 1) * std::min(Vectors::extent, kMostVectors)> roots;
     for (std::size_t i = 0; i < vectors.size(); ++i) roots[i] = to_mask(kI16, vectors[i].live);
     for (const FilterNode& node : nodes) {
       const Mask* here = roots + node.slot * vectors.size();
-      Mask* lefts = roots + node.left.slot * vectors.size();
-      Mask* rights = roots + node.right.slot * vectors.size();
+      const auto place_of = [&](const Branch& branch) {
+        return roots + (branch.slot == 0 ? kMostShallowNodes : branch.slot) * vectors.size();
+      };
+      Mask* lefts = place_of(node.left);
+      Mask* rights = place_of(node.right);
       const auto take = [&, left_loss = broadcast(node.left.loss), right_loss = broadcast(node.right.loss),
                          left_avoided = broadcast(node.left.avoided),
                          right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
@@ -147,40 +138,12 @@ class Filter {
                               lefts[i] = left;
                               rights[i] = right;
                             };
-      if (is_deep) {
-        const std::span<const Visitor> visitors = list_visitors(vectors, here, lefts, rights);
-        if (visitors.empty()) continue;
-        // Sweeping a whole column costs as much as visiting half of it.
-        if (Vectors::extent != 1 && (!source.is_column || 2 * visitors.size() <= vectors.size())) {
-          Nodes(*plan_, {source.layout, source.integrals, source.deviations, source.losses})
-              .visit(node, visitors,
-                     [&](std::size_t i, Sides sides) HAAR_LAMBDA { take(visitors[i].index, sides); });
-          continue;
-        }
-      }
       features.visit(node, vectors, take);
     }
   }
 
-  // The vectors with a window `here`. For the others, this marks the children as not reached.
-  template <class Vectors>
-  HWY_INLINE std::span<const Visitor> list_visitors(Vectors vectors, const Mask* here, Mask* lefts,
-                                                    Mask* rights) const {
-    Visitor* visitors = visitors_.at(0);
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < vectors.size(); ++i) {
-      const Mask lanes = here[i];
-      lefts[i] = rights[i] = lanes;
-      visitors[count] = {vectors[i].offset, static_cast<int>(i)};
-      count += hn::AllFalse(kI16, lanes) ? 0 : 1;
-    }
-    return {visitors, count};
-  }
-
   const Plan* plan_;
-  std::size_t most_vectors_;
-  Buffer<Mask> reached_;  // By slot and vector: the windows that get there.
-  Buffer<Visitor> visitors_{kMostVectors};
+  DeepTrees deep_trees_;
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

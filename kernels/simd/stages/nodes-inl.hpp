@@ -27,6 +27,9 @@ struct Source {
   bool is_column = false;  // Whether each vector lies right below the one before.
 };
 
+// The most vectors that take a stage together.
+inline constexpr std::size_t kMostVectors = 2048 / kLanes;
+
 struct WindowVector {
   int offset;  // Of its first window, in the integrals, the deviations and the losses.
   int first_window;

@@ -69,6 +69,11 @@ class Survivors {
     queues_[stage].push(lanes, [&](int lane) { return first_window + lane; });
   }
 
+  // Takes a vector of neighbours that outlasted the filter, and is too full to be worth packing.
+  void finish(const Source& source, const WindowVector& vector) {
+    check(source, vector, [&](int lane) { return vector.first_window + lane; });
+  }
+
   // Empties the queues before `first_waiting`. In the others, windows too few to fill a vector keep waiting.
   HWY_NOINLINE void advance(std::size_t first_waiting) {
     for (std::size_t stage = 1; stage < queues_.size(); ++stage) {
@@ -79,7 +84,8 @@ class Survivors {
           filter_batch(stage, queue.size() == 0 ? first_waiting : 0);
         } else {
           packed_.start_batch(*store_, queue.pop(), false);
-          check_batch();
+          packed_.fetch(plan_->runs);
+          check(packed_.source(), packed_.vector(), [&](int lane) { return packed_.window(lane); });
         }
       }
     }
@@ -115,12 +121,11 @@ class Survivors {
 
   // The first stage is settled already, and the filter proves most of the others passed. The last is always
   // summed, for the score, and so is a stage that continues another.
-  HWY_NOINLINE void check_batch() {
+  template <class WindowOfLane>
+  HWY_NOINLINE void check(const Source& source, WindowVector vector, WindowOfLane window_of_lane) {
     const model::Tables& cascade = *plan_->cascade;
-    packed_.fetch(plan_->runs);
-    WindowVector vector = packed_.vector();
     if (store_->has_contrast()) {
-      for (const int lane : EachLane(vector.live)) exact_.set_norm(lane, store_->norm(packed_.window(lane)));
+      for (const int lane : EachLane(vector.live)) exact_.set_norm(lane, store_->norm(window_of_lane(lane)));
     }
     const int last = static_cast<int>(cascade.stages.size()) - 1;
     bool has_sums = false;
@@ -128,12 +133,14 @@ class Survivors {
       const bool is_in_chain = continues(cascade, stage);
       vector.doubtful = vector.live;
       if (!is_in_chain && stage < last && stage < std::ssize(plan_->stages))
-        filter_.judge<true>(plan_->stages[stage], packed_.source(), {&vector, 1});
-      exact_.settle(stage, is_in_chain && has_sums, packed_.source(), vector);
+        filter_.judge<true>(plan_->stages[stage], source, {&vector, 1});
+      exact_.settle(stage, is_in_chain && has_sums, source, vector);
       has_sums = is_in_chain;
     }
+    // Fresh memory is most of what millions of hits cost, so the list moves seldom.
+    if (hits_->size() + kLanes > hits_->capacity()) hits_->reserve(4 * (hits_->size() + kLanes));
     for (const int lane : EachLane(vector.live))
-      hits_->push_back(store_->hit(packed_.window(lane), exact_.sum(lane)));
+      hits_->push_back(store_->hit(window_of_lane(lane), exact_.sum(lane)));
   }
 
   ExactStages exact_;
