@@ -20,11 +20,11 @@ include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 haar_optimise_by_default()
 
-add_subdirectory(cascade)
 add_subdirectory(kernels)
 add_subdirectory(kernels/train)
+haar_unite_sources()  # Not the kernels', which Highway includes once for each instruction set.
+add_subdirectory(cascade)
 add_subdirectory(detector)
-add_subdirectory(detector/track)
 add_subdirectory(trainer)
 if(HAARDETECT_PYTHON)
   add_subdirectory(detector/bindings/python)

@@ -2,6 +2,7 @@ if(CMAKE_CROSSCOMPILING OR HAARDETECT_SANITIZE)
   return()
 endif()
 
+set(CMAKE_UNITY_BUILD OFF)  # Each is one file, and lint has its own settings here.
 find_package(benchmark REQUIRED)
 find_package(hwy REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)

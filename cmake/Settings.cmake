@@ -14,6 +14,15 @@ macro(haar_optimise_by_default)
   endif()
 endmacro()
 
+# Compiles the sources of each later target as one file, so that their headers are parsed once and not dozens of
+# times. The headers of other systems define macros with plain names, which would spread.
+macro(haar_unite_sources)
+  if(NOT DEFINED CMAKE_UNITY_BUILD AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(CMAKE_UNITY_BUILD ON)
+  endif()
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endmacro()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -46,7 +55,8 @@ endif()
 if(HAARDETECT_SANITIZE)
   # Counting branches for the fuzzers would slow every test, so only `haar_guides_fuzzers` turns it on.
   string(REPLACE ",fuzzer-no-link" "" everywhere ${HAARDETECT_SANITIZE})
-  add_compile_options(-fsanitize=${everywhere} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-fsanitize=${everywhere} -fno-sanitize-recover=all -fno-omit-frame-pointer
+    -Wno-deprecated-declarations)  # Clang finds some inside libstdc++ 12.
   add_compile_definitions(HAARDETECT_SANITIZED _GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${HAARDETECT_SANITIZE})
 endif()

@@ -1,48 +1,29 @@
+set(sources
+  api/arguments.cpp api/cascade.cpp api/detector.cpp api/equalize.cpp
+  backends/cpu/cpu_device.cpp backends/dispatcher.cpp
+  bindings/c/api.cpp bindings/c/convert.cpp bindings/opencv/bridge.cpp
+  group/components.cpp group/group.cpp group/scan_order.cpp
+  pipeline/batch.cpp pipeline/pyramid.cpp pipeline/request.cpp
+  platform/cpu_quota.cpp platform/fork.cpp platform/threads.cpp
+  search/merge.cpp search/passes.cpp search/plan.cpp search/search.cpp search/thorough.cpp search/view.cpp
+  track/match.cpp track/nearby.cpp track/tracker.cpp track/trail.cpp)
+set(gpu_sources backends/no_cuda.cpp)
+if(HAARDETECT_HAS_CUDA)
+  set(gpu_sources cuda_device device_cascade gpus grey_buffer runtime schedule workspace)
+  list(TRANSFORM gpu_sources REPLACE ".+" "backends/cuda/\\0.cpp")
+endif()
+
 # The library's code, with its private headers in reach: for the library, tests and the Python module.
-add_library(haar_core STATIC
-  api/arguments.cpp
-  api/cascade.cpp
-  api/detector.cpp
-  api/equalize.cpp
-  backends/cpu/cpu_device.cpp
-  backends/dispatcher.cpp
-  bindings/c/api.cpp
-  bindings/c/convert.cpp
-  bindings/opencv/bridge.cpp
-  group/components.cpp
-  group/group.cpp
-  group/scan_order.cpp
-  pipeline/batch.cpp
-  pipeline/pyramid.cpp
-  pipeline/request.cpp
-  platform/cpu_quota.cpp
-  platform/fork.cpp
-  platform/threads.cpp
-  search/merge.cpp
-  search/passes.cpp
-  search/plan.cpp
-  search/search.cpp
-  search/thorough.cpp
-  search/view.cpp)
+add_library(haar_core STATIC ${sources} ${gpu_sources})
+# The GPU's part stays an object of its own, which a test replaces.
+set_target_properties(haar_core PROPERTIES UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
+set_source_files_properties(${gpu_sources} PROPERTIES UNITY_GROUP gpu)
 target_include_directories(haar_core PUBLIC include ${PROJECT_BINARY_DIR}/include)
 # Whatever links this code holds it, and imports nothing from a DLL.
 target_compile_definitions(haar_core PUBLIC $<$<BOOL:${WIN32}>:haardetect_EXPORTS>)
-target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb)
-set_source_files_properties(api/detector.cpp PROPERTIES COMPILE_DEFINITIONS HAARDETECT_VERSION="${PROJECT_VERSION}")
-
-if(HAARDETECT_HAS_CUDA)
-  target_sources(haar_core PRIVATE
-    backends/cuda/cuda_device.cpp
-    backends/cuda/device_cascade.cpp
-    backends/cuda/gpus.cpp
-    backends/cuda/grey_buffer.cpp
-    backends/cuda/runtime.cpp
-    backends/cuda/schedule.cpp
-    backends/cuda/workspace.cpp)
-  target_link_libraries(haar_core PRIVATE haar_cuda)
-else()
-  target_sources(haar_core PRIVATE backends/no_cuda.cpp)
-endif()
+target_link_libraries(haar_core PUBLIC haar_cascade PRIVATE haar_simd TBB::tbb $<TARGET_NAME_IF_EXISTS:haar_cuda>)
+target_compile_definitions(haar_core PRIVATE HAARDETECT_VERSION="${PROJECT_VERSION}")
 
 add_library(haardetect $<TARGET_OBJECTS:haar_core>)
 add_library(haardetect::haardetect ALIAS haardetect)

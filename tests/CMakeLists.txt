@@ -6,6 +6,7 @@ function(haar_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "CUDA" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE haar_test_support haar_test_main ${arg_LIBRARIES})
+  target_compile_options(${name} PRIVATE -O0)  # The work is done by the libraries.
   if(arg_CUDA)
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=-*Cuda*)
     add_test(NAME ${name}_cuda COMMAND ${name} --gtest_brief=1 --gtest_filter=*Cuda*)

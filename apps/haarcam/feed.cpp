@@ -25,12 +25,12 @@ class Feed::Mailbox {
     }
   }
 
-  // Nothing at the end.
-  std::optional<Delivery> take() {
+  Delivery take(bool& ended) {
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, kLongestWait, [&] { return !waiting_.empty() || is_at_end_ || error_; });
     if (waiting_.empty() && error_) std::rethrow_exception(error_);
-    if (waiting_.empty()) return is_at_end_ ? std::nullopt : std::optional(Delivery());
+    ended = waiting_.empty() && is_at_end_;
+    if (waiting_.empty()) return {};
     Delivery delivery = std::move(waiting_.front());
     waiting_.pop_front();
     changed_.notify_all();
@@ -96,11 +96,7 @@ Feed::Feed(const Source& source, const CaptureSettings& settings) : mailbox_(std
 
 Feed::~Feed() { mailbox_->close(); }
 
-Delivery Feed::take() {
-  std::optional<Delivery> delivery = mailbox_->take();
-  ended_ = !delivery;
-  return std::move(delivery).value_or(Delivery());
-}
+Delivery Feed::take() { return mailbox_->take(ended_); }
 
 void Feed::seek(double seconds) { mailbox_->seek(seconds); }
 
