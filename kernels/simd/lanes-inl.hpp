@@ -12,12 +12,6 @@
 // Highway, after its settings.
 #include <hwy/aligned_allocator.h>
 #include <hwy/cache_control.h>
-#include <hwy/detect_targets.h>
-// Emulated operations are loops. Inlining them gains no speed, and takes minutes to compile.
-#if HWY_TARGET == HWY_EMU128
-#undef HWY_API
-#define HWY_API static HWY_NOINLINE HWY_MAYBE_UNUSED
-#endif
 #include <hwy/highway.h>
 
 #include <array>

@@ -52,7 +52,10 @@ class Filter {
 
   template <bool kTellsDoubts, class Vectors>
   void dispatch(const FilterStage& stage, const Source& source, Vectors vectors) const {
-    if (plan_->cascade->kind == model::FeatureKind::haar) {
+    // Each form takes most of a minute to compile for emulated vectors, so there the most general serves all.
+    if constexpr (HWY_TARGET == HWY_EMU128 && !kTellsDoubts) {
+      dispatch<true>(stage, source, std::span<WindowVector>(vectors));
+    } else if (plan_->cascade->kind == model::FeatureKind::haar) {
       run<kTellsDoubts, HaarNodes>(stage, source, vectors);
     } else {
       run<kTellsDoubts, LbpNodes>(stage, source, vectors);
