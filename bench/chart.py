@@ -7,71 +7,27 @@ Each file is what versus_opencv writes for --benchmark_out, and becomes a panel 
 
 import json
 import sys
-from html import escape
 from pathlib import Path
-from typing import NamedTuple
 
-WIDTH = 720
-MARGIN = 16
-LABEL_WIDTH = 200
-LONGEST_BAR = 320
-LINE = 26
-
-
-class Row(NamedTuple):
-    cascade: str
-    ours_ms: float
-    opencv_ms: float
-
-    @property
-    def ratio(self) -> float:
-        return self.opencv_ms / self.ours_ms
-
-
-def read_rows(path: Path) -> list[Row]:
-    runs = json.loads(path.read_text())["benchmarks"]
-    return [Row(run["name"].split("/")[0], run["real_time"], run["opencv_ms"]) for run in runs]
-
-
-def text(x: float, y: float, content: str, attributes: str = "") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" {attributes}>{escape(content)}</text>'
-
-
-def panel(title: str, rows: list[Row], top: int) -> list[str]:
-    shapes = [text(MARGIN, top + LINE, title, 'font-weight="bold"')]
-    scale = LONGEST_BAR / max(row.ratio for row in rows)
-    for line, row in enumerate(rows, start=2):
-        y = top + line * LINE
-        length = row.ratio * scale
-        times = f"{row.ours_ms:.3g} ms vs {row.opencv_ms:.0f} ms"
-        shapes += [
-            text(LABEL_WIDTH - 8, y, row.cascade, 'text-anchor="end"'),
-            f'<rect x="{LABEL_WIDTH}" y="{y - 14}" width="{length:.0f}" height="18" fill="#2a6fbb"/>',
-            text(LABEL_WIDTH + length + 8, y, f"{row.ratio:.0f}x", 'font-weight="bold"'),
-            text(WIDTH - MARGIN, y, times, 'text-anchor="end" fill="#59636e"'),
-        ]
-    return shapes
-
-
-def chart(panels: list[tuple[str, list[Row]]]) -> str:
-    shapes: list[str] = []
-    height = 0
-    for title, rows in panels:
-        shapes += panel(title, rows, height)
-        height += (len(rows) + 1) * LINE + MARGIN
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"'
-            ' font-family="sans-serif" font-size="13" fill="#1f2328">',
-            '<rect width="100%" height="100%" fill="white"/>',
-            *shapes,
-            "</svg>",
-        ]
-    )
-
+import matplotlib as mpl
+from matplotlib.figure import Figure
 
 if __name__ == "__main__":
     titles, files = sys.argv[1::2], sys.argv[2::2]
     if not files or len(titles) != len(files):
         sys.exit(__doc__)
-    print(chart([(title, read_rows(Path(file))) for title, file in zip(titles, files, strict=True)]))
+    panels = [json.loads(Path(file).read_text())["benchmarks"] for file in files]
+    heights = [len(runs) + 1.5 for runs in panels]
+    figure = Figure(figsize=(7.5, 0.27 * sum(heights)), layout="constrained")
+    column = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, title, runs in zip(column, titles, panels, strict=True):
+        ratios = [run["opencv_ms"] / run["real_time"] for run in runs]
+        times = [f"{run['real_time']:.3g} ms vs {run['opencv_ms']:.0f} ms" for run in runs]
+        bars = axes.barh([run["name"].split("/")[0] for run in runs], ratios, color="#2a6fbb")
+        axes.bar_label(bars, [f"{x:.0f}x ({time})" for x, time in zip(ratios, times, strict=True)], padding=6)
+        axes.set_title(title, loc="left", fontweight="bold")
+        axes.set(xlim=(0, 1.6 * max(ratios)), xticks=[], frame_on=False)
+        axes.tick_params(left=False)
+        axes.invert_yaxis()
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(sys.stdout, format="svg", metadata={"Date": None})
