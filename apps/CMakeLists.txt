@@ -5,6 +5,10 @@ find_package(PkgConfig REQUIRED)
 find_program(HELP2MAN help2man REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 
+if(HAARDETECT_SANITIZE)
+  add_compile_options(-O0)  # Libraries do the heavy work, and instrumented code is slow to optimise.
+endif()
+
 add_library(haar_apps_common STATIC
   common/command_line.cpp
   common/console.cpp

@@ -15,7 +15,7 @@ run_packages=(
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libavdevice-dev libopencv-dev locales
   ffmpeg libvips-tools libxcb1-dev python3-opencv python3-pytest python3-xlib xvfb
-  git mono-mcs mono-runtime python3-dev python3-venv
+  ccache git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(
   clang-19 clang-format-19 libclang-rt-19-dev shellcheck
@@ -50,6 +50,11 @@ install_python_tools() {
   "${install[@]}" -r "$root/tests/python/requirements.txt"
   # Apart from the rest, because OpenCV 4 has the same name.
   [[ -d $venv/opencv5 ]] || "${install[@]}" --no-deps --target "$venv/opencv5" 'opencv-python-headless==5.*'
+}
+
+# Lets build folders share their objects, so that the wheel's test need not compile the library again.
+use_compiler_cache() {
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 }
 
 # configure FOLDER [CMAKE_OPTION...]

@@ -1,5 +1,12 @@
 find_package(GTest REQUIRED)
 
+if(HAARDETECT_SANITIZE)
+  # These take minutes under a sanitizer, and shorter tests reach the same code. Without a GPU, `auto` is `cpu`.
+  set(left_out Parity.Trained*/Reference Parity.Shortened*/Reference Parity.Random*/Reference Parity.Large*/Reference
+    Parity.Extremes/Reference Concurrency.*/cpu Train.Learns* Train.Stumps* Train.Background*)
+  list(JOIN left_out : left_out)
+endif()
+
 # haar_add_test(NAME [CUDA] SOURCES file... [LIBRARIES target...]) builds a GoogleTest program for CTest.
 # With CUDA, its tests with `Cuda` in their name form the test NAME_cuda, which is skipped without a GPU.
 function(haar_add_test name)
@@ -8,11 +15,11 @@ function(haar_add_test name)
   target_link_libraries(${name} PRIVATE haar_test_support haar_test_main ${arg_LIBRARIES})
   target_compile_options(${name} PRIVATE -O0)  # The work is done by the libraries.
   if(arg_CUDA)
-    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=-*Cuda*)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=-*Cuda*:${left_out})
     add_test(NAME ${name}_cuda COMMAND ${name} --gtest_brief=1 --gtest_filter=*Cuda*)
     set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77)
   else()
-    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 --gtest_filter=-${left_out})
   endif()
 endfunction()
 

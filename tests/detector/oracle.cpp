@@ -4,6 +4,8 @@
 #include <haardetect/opencv.hpp>
 #include <opencv2/objdetect.hpp>
 
+#include "tests/support/limits.hpp"
+
 namespace haar::test {
 namespace {
 
@@ -37,6 +39,10 @@ void copy_scores(const std::vector<Detection>& from, std::vector<Detection>& to)
   for (std::size_t i = 0; i < std::min(from.size(), to.size()); ++i) to[i].score = from[i].score;
 }
 
+Answer reference_answer(const Trial& trial, const Question& question) {
+  return VariantDetector({}, trial.cascade).detect(haar::view_of(question.image), question.options);
+}
+
 // The scalar reference supplies only what OpenCV cannot.
 Answer answer(cv::CascadeClassifier& classifier, const Trial& trial, const Question& question) {
   // Asked for scores, OpenCV takes the flat windows of a one-stage Haar cascade for hits.
@@ -47,8 +53,7 @@ Answer answer(cv::CascadeClassifier& classifier, const Trial& trial, const Quest
   if (has_groups) answer.groups = ask(classifier, question, question.options.min_neighbors, has_scores);
   if (has_scores && has_groups) return answer;
 
-  const Answer reference =
-      VariantDetector({}, trial.cascade).detect(haar::view_of(question.image), question.options);
+  const Answer reference = reference_answer(trial, question);
   if (!has_groups) answer.groups = reference.groups;
   if (!has_scores) {
     copy_scores(reference.hits, answer.hits);
@@ -73,11 +78,15 @@ std::vector<Trial> answered_by_opencv(std::vector<Trial> trials) {
   cv::setNumThreads(0);  // On several threads its order varies.
   Threads(0).for_each(static_cast<int>(trials.size()), [&](int index) {
     Trial& trial = trials[index];
-    cv::CascadeClassifier classifier(trial.file);
+    // OpenCV's loader moves its tables for every tree, which a sanitizer's allocator draws out to minutes.
+    const bool asks_opencv = !kIsSanitized || trial.cascade->roots.size() < 20'000;
+    cv::CascadeClassifier classifier;
+    if (asks_opencv) classifier.load(trial.file);
     for (Question& question : trial.questions) {
       question.options.order = Order::scan;
       question.options.lenient = true;
-      question.expected = answer(classifier, trial, question);
+      question.expected =
+          asks_opencv ? answer(classifier, trial, question) : reference_answer(trial, question);
     }
   });
   return trials;

@@ -9,12 +9,13 @@
 
 namespace haar::test {
 
-// A sanitizer reserves terabytes of address space, and stops the program where an allocation would fail.
 #ifdef HAARDETECT_SANITIZED
-inline constexpr bool kCanCapMemory = false;
+inline constexpr bool kIsSanitized = true;
 #else
-inline constexpr bool kCanCapMemory = true;
+inline constexpr bool kIsSanitized = false;
 #endif
+// A sanitizer reserves terabytes of address space, and stops the program where an allocation would fail.
+inline constexpr bool kCanCapMemory = !kIsSanitized;
 
 // Lets the address space grow by only this much from now on.
 inline void cap_memory_growth(std::size_t megabytes) {
