@@ -10,7 +10,7 @@ run_packages=(
   cmake g++ help2man make ninja-build pkg-config
   libfast-float-dev libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
   libcli11-dev libfmt-dev libyaml-cpp-dev nlohmann-json3-dev
-  libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev
+  fonts-dejavu-core libexif-dev libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev libavdevice-dev libopencv-dev locales

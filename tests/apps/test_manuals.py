@@ -27,7 +27,8 @@ def test_the_man_page_has_an_entry_for_each_option(program):
 @pytest.mark.parametrize("page", sorted(set(PAGES.values())))
 def test_the_docs_name_only_real_options(page):
     real = set().union(*(options_of(program) for program in PAGES if PAGES[program] == page))
-    assert options_in((ROOT / f"docs/{page}.md").read_text()) <= real
+    text = re.sub(r".*bench/.*", "", (ROOT / f"docs/{page}.md").read_text())  # Benchmarks have their own.
+    assert options_in(text) <= real
 
 
 @pytest.mark.parametrize("program", PAGES)
