@@ -23,7 +23,8 @@ grep -q FairFace "$prefix/share/doc/haardetect/CASCADE-NOTICES.txt"
 gzip -dc "$root/cascade/face.xml.gz" | cmp - "$prefix/share/haardetect/face.xml"
 
 if (($# > 2)); then
-  expect_the_face "$prefix/bin/$3"
+  # Its picture shows that it finds the library of codecs.
+  expect_the_face "$prefix/bin/$3" --cascade face -o "$work/marked.png"
   [[ $(ldd "$prefix/bin/$3") == *"libhaardetect.so.0.2 => $prefix/"* ]]
 fi
 

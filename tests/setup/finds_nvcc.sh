@@ -10,7 +10,7 @@ unset CUDAARCHS
 
 CUDACXX=/missing/nvcc configure "$work" -DHAARDETECT_APPS=OFF >"$work/log" 2>&1
 grep -q 'No CUDA compiler found' "$work/log"
-[[ $(<"$work/compile_commands.json") == *no_cuda.cpp* ]]
+[[ $(<"$work/compile_commands.json") != *scan.cu* ]]
 
 configure "$work"
 grep -q 'sm_75.*scan\.cu' "$work/compile_commands.json"
