@@ -4,7 +4,6 @@ endif()
 
 set(CMAKE_UNITY_BUILD OFF)  # Each is one file, and lint has its own settings here.
 find_package(benchmark REQUIRED)
-find_package(hwy REQUIRED)
 find_package(OpenCV REQUIRED COMPONENTS core imgcodecs imgproc objdetect)
 
 add_library(haar_workload STATIC workload.cpp)

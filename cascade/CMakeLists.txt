@@ -30,6 +30,7 @@ add_custom_command(OUTPUT builtin_tables.cpp
 
 add_library(haar_cascade STATIC builtin.cpp builtin_tables.cpp)
 target_link_libraries(haar_cascade PUBLIC haar_loader)
+set_target_properties(haar_cascade PROPERTIES UNITY_BUILD OFF)  # Or lint would read the generated tables.
 
 # For OpenCV's users.
 add_executable(unpack_cascade unpack_cascade.cpp)

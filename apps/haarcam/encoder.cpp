@@ -57,8 +57,8 @@ Encoder::Encoder(const EncoderSettings& settings, cv::Size size, const Frame& fi
   context_->height = size.height;
   context_->sample_aspect_ratio = {1, 1};
   context_->thread_count = settings.threads;
-  constexpr AVRational kAssumedRate = {30, 1};
-  context_->framerate = first.source->frame_rate.num > 0 ? first.source->frame_rate : kAssumedRate;
+  constexpr AVRational kFallbackRate = {30, 1};
+  context_->framerate = first.source->frame_rate.num > 0 ? first.source->frame_rate : kFallbackRate;
   Dictionary options;
   if (settings.is_motion_jpeg) {
     set_motion_jpeg(*context_, settings.quality, *first.source);

@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED)
-
 haar_add_program(haardetect
   classes.cpp
   coco_labels.cpp

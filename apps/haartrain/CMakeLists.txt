@@ -1,5 +1,3 @@
-find_package(pugixml REQUIRED)
-
 haar_add_program(haartrain
   cascade_file.cpp
   closing.cpp

@@ -1,4 +1,3 @@
-find_package(ZLIB REQUIRED)
 pkg_check_modules(JPEG_READER REQUIRED IMPORTED_TARGET libexif libjpeg)
 pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp>=8.13 gmodule-no-export-2.0)
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 libtiff-4)

@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED)
-
 add_subdirectory(formats)
 
 # What writing labels needs too. It stays free of libvips.

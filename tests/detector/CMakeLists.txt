@@ -1,6 +1,3 @@
-find_package(pugixml REQUIRED)
-find_package(TBB REQUIRED)
-
 if(HAARDETECT_SANITIZE STREQUAL "thread")
   haar_add_test(race_test SOURCES concurrency_test.cpp plain_threads.cpp LIBRARIES haar_core GTest::gmock)
   return()
