@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <ranges>
 
 #include "apps/common/whole_file.hpp"
 #include "apps/images/formats.hpp"
@@ -19,8 +20,18 @@ constexpr const char* kClassesFile = "classes.txt";
 
 YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std::span<const Input> inputs)
     : command_(&command), classes_(&classes), files_read_(files_read(command, inputs)) {
-  for (const Input& input : inputs) {
-    if (!named_like_image(input.path) || !is_file(input.path)) continue;
+  auto photos = inputs | std::views::filter([](const Input& input) {
+                  return named_like_image(input.path) && is_file(input.path);
+                });
+  for (const Input& input : photos) {
+    // A list of ours would also name the numbers in the user's labels.
+    const fs::path file = label_file_of(input);
+    if (!command.force && is_file(file) && !fs::is_empty(file) && !classes_near(file.parent_path())) {
+      throw Failure("{} has no list of classes; put a {} beside it, or add --force to replace it",
+                    file.string(), kClassesFile);
+    }
+  }
+  for (const Input& input : photos) {
     const fs::path file = label_file_of(input);
     photos_[file].insert(full_path(input.path));
     const std::string named_folder = input.path.substr(0, input.path.size() - input.name.size());

@@ -82,6 +82,13 @@ def test_a_label_file_that_the_user_has_emptied_stays_empty(photo):
     assert Path("face.txt").read_text() == "" != Path("next.txt").read_text()
 
 
+def test_our_classes_do_not_name_the_numbers_in_the_users_labels(photo):
+    write("a.png", face())
+    Path("face.txt").write_text("0 0.5 0.5 0.2 0.2\n")
+    assert "face.txt has no list of classes" in failure("haardetect", "a.png", photo, *YOLO)
+    assert files_in(".") == ["a.png", "face.png", "face.txt"]
+
+
 def test_the_labels_of_another_photo_of_that_name_stay():
     haardetect(write("2023/x.png", face()), *YOLO, "--labels", "out")
     assert "--force" in failure("haardetect", write("2024/x.png", face()[:30]), *YOLO, "--labels", "out")

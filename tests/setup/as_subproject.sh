@@ -31,5 +31,5 @@ configure -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=ON -DCMAKE_BUILD_TYPE=Debug
 # One dependency that is not the system's leaves the others as they were.
 mkdir -p "$work/fast_float/include" && touch "$work/fast_float/LICENSE-MIT"
 configure -DFETCHCONTENT_SOURCE_DIR_FASTFLOAT="$work/fast_float"
-[[ $(command_for xml.cpp.o) == *"$work/fast_float/include"* ]]
+[[ $(command_for 'haar_loader[^ ]*\.o') == *"$work/fast_float/include"* ]]
 [[ $(command_for faces) == *libpugixml.so* ]]
