@@ -56,20 +56,30 @@ class Filter {
     if constexpr (HWY_TARGET == HWY_EMU128 && !kTellsDoubts) {
       dispatch<true>(stage, source, std::span<WindowVector>(vectors));
     } else if (plan_->cascade->kind == model::FeatureKind::haar) {
-      run<kTellsDoubts, HaarNodes>(stage, source, vectors);
+      choose_walk<kTellsDoubts, HaarNodes>(stage, source, vectors);
     } else {
-      run<kTellsDoubts, LbpNodes>(stage, source, vectors);
+      choose_walk<kTellsDoubts, LbpNodes>(stage, source, vectors);
     }
   }
 
+  // In one function with the others, the walk of deep trees would slow them.
   template <bool kTellsDoubts, class Nodes, class Vectors>
+  void choose_walk(const FilterStage& stage, const Source& source, Vectors vectors) const {
+    if (!stage.is_stumps && has_deep_trees(*plan_->cascade)) {
+      run<kTellsDoubts, true, Nodes>(stage, source, vectors);
+    } else {
+      run<kTellsDoubts, false, Nodes>(stage, source, vectors);
+    }
+  }
+
+  template <bool kTellsDoubts, bool kIsDeep, class Nodes, class Vectors>
   HWY_NOINLINE void run(const FilterStage& stage, const Source& source, Vectors vectors) const {
     Tally<kTellsDoubts, std::min(Vectors::extent, kMostVectors)> tally(vectors.size());
     const std::span nodes(plan_->nodes.data() + stage.first_node, plan_->nodes.data() + stage.end_node);
-    if (stage.is_stumps) {
-      add_stumps(nodes, Nodes(*plan_, source), vectors, tally);
-    } else if (has_deep_trees(*plan_->cascade)) {
+    if constexpr (kIsDeep) {
       for (const int root : stage.roots) deep_trees_.add<Nodes>(&plan_->nodes[root], source, vectors, tally);
+    } else if (stage.is_stumps) {
+      add_stumps(nodes, Nodes(*plan_, source), vectors, tally);
     } else {
       add_trees<Nodes>(nodes, source, vectors, tally);
     }
