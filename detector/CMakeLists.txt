@@ -4,7 +4,7 @@ set(sources
   bindings/c/api.cpp bindings/c/convert.cpp bindings/opencv/bridge.cpp
   group/components.cpp group/group.cpp group/scan_order.cpp
   pipeline/batch.cpp pipeline/pyramid.cpp pipeline/request.cpp
-  platform/cpu_quota.cpp platform/fork.cpp platform/threads.cpp
+  platform/cpu_quota.cpp platform/fork.cpp
   search/merge.cpp search/passes.cpp search/plan.cpp search/search.cpp search/thorough.cpp search/view.cpp
   track/match.cpp track/nearby.cpp track/tracker.cpp track/trail.cpp)
 set(gpu_sources backends/no_cuda.cpp)
@@ -14,8 +14,8 @@ if(HAARDETECT_HAS_CUDA)
 endif()
 
 # The library's code, with its private headers in reach: for the library, tests and the Python module.
-add_library(haar_core STATIC ${sources} ${gpu_sources})
-# The GPU's part stays an object of its own, which a test replaces.
+add_library(haar_core STATIC ${sources} ${gpu_sources} platform/threads.cpp)
+# The GPU's part and the threads stay objects of their own, which tests replace.
 set_target_properties(haar_core PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
 set_source_files_properties(${gpu_sources} PROPERTIES UNITY_GROUP gpu)
