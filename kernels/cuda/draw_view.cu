@@ -10,11 +10,11 @@ constexpr int kSide = 32;
 constexpr int kRowsAtOnce = 8;
 
 __global__ void draw_view(GreyPlane source, View view, Plane<std::uint8_t> target) {
-  const int blocks_across = divide_up(view.width, kSide);
+  const int blocks_across = divide_up(target.width, kSide);
   const auto x = static_cast<int>(blockIdx.x % blocks_across * kSide + threadIdx.x % kSide);
   const auto top = static_cast<int>(blockIdx.x / blocks_across * kSide);
-  if (x >= view.width) return;
-  const int bottom = min(top + kSide, view.height);
+  if (x >= target.width) return;
+  const int bottom = min(top + kSide, target.height);
   for (int y = top + static_cast<int>(threadIdx.x / kSide); y < bottom; y += kRowsAtOnce) {
     target.row(y)[x] = view_pixel(source, view, x, y);
   }
@@ -24,7 +24,7 @@ __global__ void draw_view(GreyPlane source, View view, Plane<std::uint8_t> targe
 
 cudaError_t launch_draw_view(const GreyPlane& source, const View& view, const Plane<std::uint8_t>& target,
                              cudaStream_t stream) {
-  const int blocks = divide_up(view.width, kSide) * divide_up(view.height, kSide);
+  const int blocks = divide_up(target.width, kSide) * divide_up(target.height, kSide);
   return enqueue(draw_view, {.blocks = blocks, .threads = kSide * kRowsAtOnce}, stream, source, view, target);
 }
 
