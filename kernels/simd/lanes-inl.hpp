@@ -161,13 +161,20 @@ HWY_INLINE hn::Vec<D> load_parts(D d, const hn::TFromD<D>* base, const int* offs
   return load_parts_at<kParts>(d, base, load_offsets<kParts>(offsets).data());
 }
 
-// For a value with several uses, which GCC would load anew for each.
-HWY_INLINE U16 load_once(const std::uint16_t* address) {
-  U16 values = hn::LoadU(kU16, address);
+// These hide from GCC how a value came about. It would otherwise load it anew for each use, or rebuild it
+// from more parts than there are registers.
+HWY_INLINE U16 once(U16 values) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !HWY_COMPILER_MSVC
   asm("" : "+v"(values.raw));
 #endif
   return values;
+}
+
+HWY_INLINE const std::uint16_t* once(const std::uint16_t* address) {
+#if !HWY_COMPILER_MSVC
+  asm("" : "+r"(address));
+#endif
+  return address;
 }
 
 // Fills each block with the last lane of the block `kDistance` before it, wrapping around, or with the very

@@ -30,7 +30,8 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
         shelf_(plan),
         shelved_(plan, shelf_, hits_),
         filter_(plan),
-        plan_(&plan) {}
+        plan_(&plan),
+        block_rows_(kMostBlockRows / (tile_.has_contrast() && !has_deep_trees(*plan.cascade) ? 2 : 1)) {}
 
   void scan(const Level& level, const Band& band) {
     skips_next_.assign(band.rows, 0);
@@ -39,8 +40,8 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
     for (int first_column = 0; first_column < level.columns; first_column += tile_columns) {
       const int columns = std::min(tile_columns, level.columns - first_column);
       tile_.start(level, band, first_column, columns);
-      for (int row = 0; row < band.rows; row += kBlockRows) {
-        const int rows = std::min(kBlockRows, band.rows - row);
+      for (int row = 0; row < band.rows; row += block_rows_) {
+        const int rows = std::min(block_rows_, band.rows - row);
         tile_.extend_to(row + rows);
         for (int column = 0; column < columns; column += kBlockColumns) {
           scan_block(
@@ -62,8 +63,8 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
   using Vectors = std::span<WindowVector>;
   using RowBits = std::uint64_t;
   static constexpr int kBlockColumns = std::numeric_limits<RowBits>::digits;
-  static constexpr int kBlockRows = 32;
-  static constexpr int kBlockVectors = kBlockRows * kBlockColumns / kLanes;
+  static constexpr int kMostBlockRows = 64;
+  static constexpr int kBlockVectors = kMostBlockRows * kBlockColumns / kLanes;
   static_assert(kBlockVectors <= kMostVectors);
 
   // Branches on what the image holds would be mispredicted, so lists grow by conditional steps.
@@ -86,7 +87,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
     for (; !(vectors = hand_over_sparse(vectors, stage)).empty() && stage < plan_->stages.size(); ++stage) {
       filter_.judge<false>(plan_->stages[stage], tile_.source(), vectors);
     }
-    for (const WindowVector& vector : vectors) survivors_.finish(tile_.source(), vector);
+    for (const WindowVector& vector : vectors) survivors_.check_in_place(tile_.source(), vector);
   }
 
   // No LBP window is flat, so there a block starts as whole columns of vectors, which share work.
@@ -114,7 +115,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
       return vector.first_window / kTileWidth - block.y;
     };
     const auto bit_of = [](const WindowVector& vector) { return vector.first_window % kBlockColumns; };
-    std::array<RowBits, kBlockRows> rejected{};
+    std::array<RowBits, kMostBlockRows> rejected{};
     for (const WindowVector& vector : vectors)
       rejected[row_of(vector)] |= RowBits{vector.live} << bit_of(vector);
     judge_whole<true>(block, vectors, 0);
@@ -123,7 +124,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
       rejected[row_of(vector)] &= ~(RowBits{vector.live} << bit_of(vector));
     }
 
-    std::array<RowBits, kBlockRows> skipped{};
+    std::array<RowBits, kMostBlockRows> skipped{};
     for (int row = 0; row < block.height; ++row) {
       bool skips_next = skips_next_[block.y + row] != 0;
       skipped[row] = skipped_windows(rejected[row], skips_next);
@@ -180,7 +181,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
       shelved_.advance(first_waiting++);
       waiting = shelved_.waiting_windows();
     } while (std::ssize(waiting) > shelf_.capacity() - shelf_.capacity() / 4);
-    shelf_.keep_only(std::move(waiting));
+    shelf_.keep_only(waiting);
   }
 
   ExactStages exact_;
@@ -191,6 +192,7 @@ class BandScanner {  // NOLINT(*.performance.Padding): members are built from th
   Survivors<Shelf> shelved_;
   Filter filter_;
   const Plan* plan_;
+  int block_rows_;  // Sweeps and deep trees gain more from long lists of vectors than they lose in the cache.
   std::vector<std::uint8_t> skips_next_;  // By row of the band: the skip rule's carry from block to block.
 };
 

@@ -86,24 +86,14 @@ bool plan_halves(const Feature& feature, FilterNode& node, std::vector<Point>& c
   return true;
 }
 
-// Twice two opposite quarters less the whole has the nine corners of a grid.
 bool plan_checkers(const Feature& feature, int gain, FilterNode& node, std::vector<Point>& corners) {
+  const int sign = feature.tilted ? 0 : checkers_sign(feature.rects, feature.weights);
+  if (sign == 0) return false;
   const auto [x, y, width, height] = feature.rects[0];
   const int a = width / 2;
   const int b = height / 2;
-  const auto is_quarter = [&](const model::Rect& rect) {
-    return rect.width * 2 == width && rect.height * 2 == height && (rect.x == x || rect.x == x + a) &&
-           (rect.y == y || rect.y == y + b);
-  };
-  const model::Rect& first = feature.rects[1];
-  const model::Rect& second = feature.rects[2];
-  if (feature.tilted || feature.weights != std::array<float, 3>{-1, 2, 2} || !is_quarter(first) ||
-      !is_quarter(second) || first.x == second.x || first.y == second.y) {
-    return false;
-  }
-  const bool has_top_left = (first.x == x) == (first.y == y);
   node.shape = Shape::checkers;
-  node.weights[0] = Constant(has_top_left != feature.reversed ? gain : -gain);
+  node.weights[0] = Constant((feature.reversed ? -sign : sign) * gain);
   corners.insert(corners.end(), {{x, y},
                                  {x + width, y},
                                  {x, y + height},
@@ -185,29 +175,47 @@ Constant raised_threshold(double threshold) {
 
 }  // namespace
 
-void plan_feature(const model::Tables& cascade, int index, bool reversed, bool is_late, FilterNode& node,
-                  std::vector<Point>& corners, std::vector<Constant>& strip_scales) {
+int checkers_sign(std::span<const model::Rect> rects,
+                  const std::array<float, model::kRectsPerNode>& weights) {
+  const model::Rect& whole = rects[0];
+  const auto is_quarter = [&](const model::Rect& rect) {
+    return rect.width * 2 == whole.width && rect.height * 2 == whole.height &&
+           (rect.x == whole.x || rect.x == whole.x + rect.width) &&
+           (rect.y == whole.y || rect.y == whole.y + rect.height);
+  };
+  const model::Rect& first = rects[1];
+  const model::Rect& second = rects[2];
+  if (weights != std::array<float, 3>{-1, 2, 2} || !is_quarter(first) || !is_quarter(second) ||
+      first.x == second.x || first.y == second.y) {
+    return 0;
+  }
+  return (first.x == whole.x) == (first.y == whole.y) ? 1 : -1;
+}
+
+int plan_feature(const model::Tables& cascade, int index, bool is_late, FilterNode& node,
+                 std::vector<Point>& corners, std::vector<Constant>& strip_scales) {
   const model::Node& source = cascade.nodes[index];
   const int area = pixels_in(contrast_rect(cascade.window_width, cascade.window_height), false);
   const Feature feature{
       .rects = cascade.rects.subspan(std::size_t{model::kRectsPerNode} * index, model::kRectsPerNode),
       .weights = cascade.weights[index].of_rect,
       .tilted = source.tilted != 0,
-      .reversed = reversed,
-      .threshold = (reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
+      .reversed = node.is_reversed,
+      .threshold = (node.is_reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
 
-  const int gain = has_whole_feature(cascade, index) ? choose_gain(feature) : 0;
-  double scale = gain;
+  int gain = has_whole_feature(cascade, index) ? choose_gain(feature) : 0;
+  const double fraction = gain == 0 ? choose_scale(feature) : 0;
   if (gain == 0) {
-    scale = choose_scale(feature);
-    plan_scaled(feature, scale, node, corners, strip_scales);
+    plan_scaled(feature, fraction, node, corners, strip_scales);
   } else if (!is_late && plan_halves(feature, node, corners)) {
-    scale = 1;
+    gain = 1;
   } else if (!plan_checkers(feature, gain, node, corners)) {
     plan_rects(feature, gain, node, corners);
   }
+  const double scale = gain == 0 ? fraction : gain;
   node.right_above = raised_threshold(feature.threshold * scale);
   node.left_below = raised_threshold(-feature.threshold * scale);
+  return node.is_reversed ? -gain : gain;
 }
 
 }  // namespace haar::kernels::simd

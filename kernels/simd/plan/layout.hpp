@@ -18,9 +18,6 @@ inline constexpr int kMaxStripPixels = 0xFFFF / 255;
 // The windows of a tile start within this many columns. A row of them then stays in the first cache.
 inline constexpr int kTileWidth = 512;
 
-// Windows are packed from runs of this many values: a load of 256 bits, where vectors have them.
-constexpr int run_length(int lanes) { return std::min(lanes, 16); }
-
 // The values in a row of one integral, with room for whole pairs of the widest vectors.
 constexpr int row_length(int window_width) { return round_up(kTileWidth + window_width + 1, 64); }
 

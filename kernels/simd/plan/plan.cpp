@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernels/simd/plan/features.hpp"
+#include "kernels/simd/plan/forks.hpp"
 #include "kernels/simd/plan/losses.hpp"
 
 namespace haar::kernels::simd {
@@ -24,13 +25,14 @@ constexpr int kEarlyNodes = 300;
 // result.
 constexpr double kPackedLoadCost = 0.8;
 constexpr double kRunCost = 35;
+constexpr double kWidestRunCost = 80;
 constexpr double kQueueCost = 150;
 constexpr double kRejectedShare = 0.5;
 
 Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const bool is_packed = kind == Layout::packed;
-  const int length = is_packed ? round_up(cascade.window_width + 1, run_length(lanes)) * lanes
-                               : row_length(cascade.window_width);
+  const int length =
+      is_packed ? round_up(cascade.window_width + 1, lanes) * lanes : row_length(cascade.window_width);
   // An odd number of cache lines spreads the rows over the cache's sets.
   Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
   for (int x = 0; x <= cascade.window_width; ++x) {
@@ -45,7 +47,7 @@ class Planner {
   Planner(const model::Tables& cascade, int lanes)
       : cascade_(&cascade),
         lanes_(lanes),
-        runs_in_row_(cascade.window_width / run_length(lanes) + 1),
+        runs_in_row_(cascade.window_width / lanes + 1),
         runs_in_integral_(runs_in_row_ * (cascade.window_height + 1)) {
     plan_.cascade = &cascade;
     for (const Layout::Kind kind : {Layout::plain, Layout::split, Layout::packed}) {
@@ -72,10 +74,10 @@ class Planner {
   void list_runs() {
     for (int number = 0; number < runs_in_integral_ * (cascade_->has_tilted ? 2 : 1); ++number) {
       const bool tilted = number >= runs_in_integral_;
-      const Point first{number % runs_in_row_ * run_length(lanes_),
-                        number % runs_in_integral_ / runs_in_row_};
+      const Point first{number % runs_in_row_ * lanes_, number % runs_in_integral_ / runs_in_row_};
       plan_.runs.push_back({.plain = plan_.layouts[Layout::plain].offset(first, tilted),
                             .packed = plan_.layouts[Layout::packed].offset(first, tilted),
+                            .length = std::min(cascade_->window_width + 1 - first.x, lanes_),
                             .number = number});
     }
     last_reader_.resize(plan_.runs.size(), -1);
@@ -86,11 +88,10 @@ class Planner {
     const Losses losses = to_losses(*cascade_, index);
     const std::vector<int> earlier_reader = last_reader_;
     loads_ = 0;
-    for (int tree = first_own_tree(*cascade_, index); const int worst_loss : losses.worst_of_tree) {
-      const int root = cascade_->roots[tree];
-      const int end = first_node_of_tree(*cascade_, ++tree);
-      for (int node = root; node < end; ++node) add_node(node, root, losses, worst_loss);
-    }
+    plan_.nodes.resize(end_node(*cascade_, index));
+    plan_forks(*cascade_, index, losses, std::span(plan_.nodes).subspan(source.first_node));
+    for (int node = source.first_node; node < std::ssize(plan_.nodes); ++node)
+      add_feature(node, plan_.nodes[node]);
 
     FilterStage stage{
         .first_node = source.first_node,
@@ -123,62 +124,56 @@ class Planner {
   void choose_when_to_pack(FilterStage& stage, int new_runs) const {
     if (has_deep_trees(*cascade_)) {
       // Neighbours tend to take one path, and packed windows each their own.
-      stage.fewest_neighbours = lanes_ / 8;
-      stage.fewest_packed = lanes_ / 4;
+      stage.fewest_neighbours = 2;
+      stage.fewest_packed = 4;
       return;
     }
-    const double packed_cost = loads_ * kPackedLoadCost + new_runs * kRunCost * (1 - kRejectedShare);
-    const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * kRunCost;
+    const double run_cost = lanes_ == kEdgeLanes ? kWidestRunCost : kRunCost;
+    const double packed_cost = loads_ * kPackedLoadCost + new_runs * run_cost * (1 - kRejectedShare);
+    const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * run_cost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
     stage.fewest_neighbours = 1 + static_cast<int>(loads_ / cost_of_one);
     stage.fewest_packed = 1 + static_cast<int>(packed_cost / cost_of_one);
   }
 
-  void add_node(int index, int root, const Losses& losses, int worst_loss) {
-    const model::Node& source = cascade_->nodes[index];
-    const auto branch_to = [&](int child) {
-      if (child >= 0) return Branch{child - root, {}, {}};
-      const int loss = losses.of_leaf[~child - losses.first_leaf];
-      return Branch{0, Constant(loss), Constant(worst_loss - loss)};
-    };
-    FilterNode& node = plan_.nodes.emplace_back();
-    node.slot = index - root;
-    node.left = branch_to(source.left);
-    node.right = branch_to(source.right);
-    const bool reversed = node.right.loss.twice() < node.left.loss.twice();
-    if (reversed) std::swap(node.left, node.right);
-
+  void add_feature(int index, FilterNode& node) {
     corners_.clear();
-    const bool tilted = cascade_->kind == model::FeatureKind::haar && source.tilted != 0;
+    const bool tilted = cascade_->kind == model::FeatureKind::haar && cascade_->nodes[index].tilted != 0;
     if (cascade_->kind == model::FeatureKind::haar) {
-      add_haar_feature(index, reversed, node);
+      add_haar_feature(index, node);
     } else {
-      add_lbp_feature(index, reversed, node);
+      add_lbp_feature(index, node);
     }
     loads_ += static_cast<int>(corners_.size());
     const int stage = static_cast<int>(plan_.stages.size());
     for (const Point corner : corners_) {
-      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ +
-                   corner.x / run_length(lanes_)] = stage;
+      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ + corner.x / lanes_] = stage;
     }
   }
 
-  void add_haar_feature(int index, bool reversed, FilterNode& node) {
+  void add_haar_feature(int index, FilterNode& node) {
     if (plan_.corners[0].size() > kMaxFilterCorners) return;
     node.index = static_cast<int>(plan_.corners[0].size());
-    plan_feature(*cascade_, index, reversed, index >= kEarlyNodes, node, corners_, plan_.strip_scales);
+    const int gain = plan_feature(*cascade_, index, index >= kEarlyNodes, node, corners_, plan_.strip_scales);
     const bool tilted = cascade_->nodes[index].tilted != 0;
     for (int kind = 0; kind < Layout::kKinds; ++kind) {
       const Layout& layout = plan_.layouts.at(kind);
       for (const Point corner : corners_) plan_.corners.at(kind).push_back(layout.offset(corner, tilted));
     }
+    if (lanes_ != kEdgeLanes || gain == 0 || tilted || index >= kEarlyNodes) return;
+    for (const Layout::Kind kind : {Layout::plain, Layout::split}) {
+      if (const std::optional<Edges> edges = find_edges(*cascade_, index, gain, plan_.layouts.at(kind))) {
+        node.edges.at(kind) = static_cast<std::int16_t>(plan_.edges.size());
+        plan_.edges.push_back(*edges);
+      }
+    }
   }
 
-  void add_lbp_feature(int index, bool reversed, FilterNode& node) {
+  void add_lbp_feature(int index, FilterNode& node) {
     node.index = index;
     for (int i = 0; i < model::kSubsetWordsPerNode; ++i) {
       const std::uint32_t word = cascade_->subsets[index * model::kSubsetWordsPerNode + i];
-      plan_.subsets.push_back(reversed ? word : ~word);
+      plan_.subsets.push_back(node.is_reversed ? word : ~word);
     }
     const model::Rect& cell = cascade_->rects[index];
     const auto add_row = [&](int y) {

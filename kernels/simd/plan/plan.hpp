@@ -10,23 +10,14 @@
 #include <vector>
 
 #include "cascade/tables.hpp"
+#include "kernels/simd/plan/constant.hpp"
+#include "kernels/simd/plan/edges.hpp"
 #include "kernels/simd/plan/layout.hpp"
 
 namespace haar::kernels::simd {
 
 // The filter holds a window's standard deviation as a whole number of these parts of a grey level.
 inline constexpr int kDeviationScale = 256;
-
-// A 16-bit constant stored twice, because a plain load can broadcast 32 bits but not 16.
-class Constant {
- public:
-  Constant() = default;
-  explicit Constant(int value) : twice_(static_cast<std::uint16_t>(value) * 0x10001U) {}
-  [[nodiscard]] std::uint32_t twice() const { return twice_; }
-
- private:
-  std::uint32_t twice_ = 0;
-};
 
 // How the filter computes a Haar feature from the integral values a, b, c, ... at its corners.
 enum class Shape : std::uint8_t {
@@ -37,19 +28,18 @@ enum class Shape : std::uint8_t {
   scaled,       // Any other, and any that may overflow: a sum of strips, each scaled down.
 };
 
-// A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
 struct Branch {
-  // The child's number within its tree, or 0 for a leaf.
-  int slot = 0;
-  Constant loss;     // This and the next are 0 unless the child is a leaf.
-  Constant avoided;  // What the worst leaf of the tree would lose besides.
+  int slot = 0;      // The child's number within its tree, or 0 where a window's way ends.
+  Constant avoided;  // By how much the worst leaf on this side loses less than the worst of both.
 };
 
-// The sides of a node may be the reverse of the cascade's: the left leaf of a stump is its better one.
+// A leaf's *loss* is how far it lies below the best leaf of its tree, in fixed point.
 // A Haar node whose feature is left blank is sure of no window, which leaves it to the exact check.
 struct FilterNode {
   Shape shape = Shape::scaled;
+  bool is_reversed = false;  // The sides are swapped where needed, so that the best leaf lies to the left.
   std::uint16_t strips = 0;
+  std::array<std::int16_t, Layout::kKinds> edges{-1, -1, -1};  // By layout: in `Plan::edges`, if it has any.
   int index = 0;        // Haar: of the first corner. LBP: of the node in the cascade.
   int first_scale = 0;  // In `Plan::strip_scales`.
   // A scaled feature has two others here: the start of its sum, and its *slack*, by which it may exceed that
@@ -57,15 +47,17 @@ struct FilterNode {
   std::array<Constant, model::kRectsPerNode> weights;
   Constant right_above;  // Times the deviation, over 2^16: a feature above it surely goes right.
   Constant left_below;   // Likewise, a negated feature above it surely goes left.
+  Constant loss;         // By how much the best leaf to the right loses more than that to the left.
   int slot = 0;
   Branch left;
   Branch right;
 };
 
-// `run_length` integral values of a window, as offsets in the plain and the packed layout.
+// Up to a vector of the integral values in a row of a window, as offsets in the plain and the packed layout.
 struct Run {
   int plain;
   int packed;
+  int length;
   int number;
 };
 
@@ -96,6 +88,7 @@ struct Plan {
   std::vector<FilterNode> nodes;
   std::array<std::vector<int>, Layout::kKinds> corners;
   std::vector<Constant> strip_scales;
+  std::vector<Edges> edges;
   std::vector<std::uint32_t> subsets;  // By LBP node: the codes that take the filter's right side.
 };
 

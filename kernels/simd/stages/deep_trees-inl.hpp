@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/simd/stages/nodes-inl.hpp"
@@ -19,84 +20,92 @@ namespace haar::kernels::simd::HWY_NAMESPACE {
 
 class DeepTrees {
  public:
-  explicit DeepTrees(const Plan& plan) : plan_(&plan), visitors_(room(plan)), stops_(room(plan)) {}
+  explicit DeepTrees(const Plan& plan) : plan_(&plan), visitors_(4 * room(plan)), stops_(2 * room(plan)) {}
 
-  // Adds to the tally what the windows lose in one tree, a level after another.
+  // Adds to the tally what the windows lose in one tree, a row of its nodes after another.
   template <class Nodes, class Vectors, class Sums>
   HWY_INLINE void add(const FilterNode* tree, const Source& source, Vectors vectors, Sums& tally) const {
     const Nodes features(*plan_, source);
-    Level level{visitors_.at(0), stops_.at(0)};
-    Level below{visitors_.at(kRoom), stops_.at(kRoom)};
+    Row row{visitors_.at(0), visitors_.at(kRoom), stops_.at(0)};
+    Row below{visitors_.at(2 * kRoom), visitors_.at(3 * kRoom), stops_.at(kRoom)};
     int count = 0;
     for (std::size_t i = 0; i < vectors.size(); ++i) {
-      level.visitors[count] = {to_mask(kI16, vectors[i].live), vectors[i].offset, static_cast<int>(i)};
+      row.lefts[count] = {to_mask(kI16, vectors[i].live), vectors[i].offset, static_cast<int>(i)};
       count += vectors[i].live != 0 ? 1 : 0;
     }
-    level.stops[0] = {0, count};
-    for (std::size_t stops = 1; stops > 0; std::swap(level, below)) {
-      const Visitor* first = level.visitors;
-      Level end = below;
-      for (const Stop& stop : std::span(level.stops, stops)) {
+    row.stops[0] = {row.lefts, count, 0};
+    for (std::size_t stops = 1; stops > 0; std::swap(row, below)) {
+      Row end = below;
+      for (const Stop& stop : std::span(row.stops, stops)) {
         const FilterNode& node = tree[stop.slot];
-        const std::span<const Visitor> visitors(first, stop.visitors);
-        first += stop.visitors;
-        VectorArray<Sides, std::min(Vectors::extent, kMostVectors)> sides;
-        // Sweeping a whole column costs as much as visiting half of it.
-        if (Vectors::extent == 1 || (source.is_column && 2 * visitors.size() > vectors.size())) {
+        const std::span<const Visitor> visitors(stop.first, Vectors::extent == 1 ? 1 : stop.visitors);
+        Visitor* lefts = end.lefts;
+        Visitor* rights = end.rights;
+        const auto part = [&, loss = broadcast(node.loss), left_avoided = broadcast(node.left.avoided),
+                           right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
+                              HAAR_LAMBDA {
+                                const Mask left = hn::And(visitors[i].lanes, sides.left);
+                                const Mask right = hn::And(visitors[i].lanes, sides.right);
+                                const int offset = visitors[i].offset;
+                                const int index = Vectors::extent == 1 ? 0 : visitors[i].index;
+                                tally.lose(index, right, loss);
+                                tally.avoid(index, left, left_avoided);
+                                tally.avoid(index, right, right_avoided);
+                                send(left, offset, index, lefts);
+                                send(right, offset, index, rights);
+                              };
+        if constexpr (Vectors::extent == 1) {
+          features.visit(node, vectors, part);
+        } else if (std::is_same_v<Nodes, LbpNodes> && source.is_column &&
+                   2 * visitors.size() > vectors.size()) {
+          // Sweeping a whole column costs as much as visiting half of it.
+          VectorArray<Sides, kMostVectors> sides;
           features.visit(node, vectors, [&](std::size_t i, Sides both) HAAR_LAMBDA { sides[i] = both; });
+          for (std::size_t i = 0; i < visitors.size(); ++i) part(i, sides[visitors[i].index]);
         } else {
-          features.visit(node, visitors,
-                         [&](std::size_t i, Sides both) HAAR_LAMBDA { sides[visitors[i].index] = both; });
+          features.visit(node, visitors, part);
         }
-        follow(node.left, visitors, [&](int i) HAAR_LAMBDA { return sides[i].left; }, end, tally);
-        follow(node.right, visitors, [&](int i) HAAR_LAMBDA { return sides[i].right; }, end, tally);
+        add_stop(node.left, end.lefts, lefts, end.stops);
+        add_stop(node.right, end.rights, rights, end.stops);
       }
       stops = end.stops - below.stops;
     }
   }
 
  private:
-  // A window is at one node at most, so a level of a tree has no more visitors than there are windows.
+  // A window is at one node at most, so a row of a tree has no more visitors than there are windows.
   static constexpr std::size_t kRoom = kMostVectors * kLanes + 1;
-  static std::size_t room(const Plan& plan) { return has_deep_trees(*plan.cascade) ? 2 * kRoom : 0; }
+  static std::size_t room(const Plan& plan) { return has_deep_trees(*plan.cascade) ? kRoom : 0; }
 
   struct Visitor {
     Mask lanes;
     int offset;
     int index;  // Among the vectors.
   };
-  // A node that windows reach. The visitors of a level stand in the order of their stops.
+  // A node that windows reach.
   struct Stop {
-    int slot;
+    const Visitor* first;
     int visitors;
+    int slot;
   };
-  struct Level {
-    Visitor* visitors;
+  // The visitors of its left children and of its right ones grow apart, so that one pass lists both.
+  struct Row {
+    Visitor* lefts;
+    Visitor* rights;
     Stop* stops;
   };
 
-  // Those of the visitors' windows that take a branch end at its leaf, or join the level below.
-  template <class Side, class Sums>
-  static HWY_INLINE void follow(const Branch& branch, std::span<const Visitor> visitors, Side side,
-                                Level& end, Sums& tally) {
-    if (branch.slot == 0) {
-      const I16 loss = broadcast(branch.loss);
-      const I16 avoided = broadcast(branch.avoided);
-      for (const Visitor& visitor : visitors) {
-        const Mask lanes = hn::And(visitor.lanes, side(visitor.index));
-        tally.lose(visitor.index, lanes, loss);
-        tally.avoid(visitor.index, lanes, avoided);
-      }
-      return;
-    }
-    const Visitor* first = end.visitors;
-    for (const Visitor& visitor : visitors) {
-      const Mask lanes = hn::And(visitor.lanes, side(visitor.index));
-      *end.visitors = {lanes, visitor.offset, visitor.index};
-      end.visitors += hn::AllFalse(kI16, lanes) ? 0 : 1;
-    }
-    *end.stops = {branch.slot, static_cast<int>(end.visitors - first)};
-    end.stops += end.visitors == first ? 0 : 1;
+  static HWY_INLINE void send(Mask lanes, int offset, int index, Visitor*& end) {
+    *end = {lanes, offset, index};
+    end += hn::AllFalse(kI16, lanes) ? 0 : 1;
+  }
+
+  // Keeps the visitors from `first` to `end`, unless they have come to a leaf.
+  static HWY_INLINE void add_stop(const Branch& branch, Visitor*& first, const Visitor* end, Stop*& stops) {
+    const int count = static_cast<int>(end - first) * static_cast<int>(branch.slot != 0);
+    *stops = {first, count, branch.slot};
+    stops += static_cast<int>(count != 0);
+    first += count;
   }
 
   const Plan* plan_;

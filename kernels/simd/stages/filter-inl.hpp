@@ -34,6 +34,7 @@ class Filter {
   // By vector, what the certain leaves add up to.
   template <bool kTellsDoubts, std::size_t kSize>
   struct Tally {
+    static constexpr bool kAvoids = kTellsDoubts;
     VectorArray<I16, kSize> lost;
     VectorArray<I16, kSize> avoided;
 
@@ -115,15 +116,14 @@ class Filter {
   static HWY_INLINE void add_stumps(std::span<const FilterNode> nodes, const Nodes& features, Vectors vectors,
                                     Sums& tally) {
     for (const FilterNode& node : nodes) {
-      features.visit(node, vectors,
-                     [&, loss = broadcast(node.right.loss)](std::size_t i, Sides sides) HAAR_LAMBDA {
-                       tally.lose(i, sides.right, loss);
-                       tally.avoid(i, sides.left, loss);
-                     });
+      features.visit(node, vectors, [&, loss = broadcast(node.loss)](std::size_t i, Sides sides) HAAR_LAMBDA {
+        tally.lose(i, sides.right, loss);
+        tally.avoid(i, sides.left, loss);
+      });
     }
   }
 
-  // A window that is unsure of a node reaches no leaf of that tree.
+  // A window that is unsure of a node goes no further down that tree.
   template <class Nodes, class Vectors, class Sums>
   HWY_INLINE void add_trees(std::span<const FilterNode> nodes, const Source& source, Vectors vectors,
                             Sums& tally) const {
@@ -133,19 +133,24 @@ class Filter {
     for (std::size_t i = 0; i < vectors.size(); ++i) roots[i] = to_mask(kI16, vectors[i].live);
     for (const FilterNode& node : nodes) {
       const Mask* here = roots + node.slot * vectors.size();
+      const I16 loss = broadcast(node.loss);
+      if (!Sums::kAvoids && (node.left.slot | node.right.slot) == 0) {
+        features.visit(node, vectors, [&](std::size_t i, Sides sides) HAAR_LAMBDA {
+          tally.lose(i, hn::And(here[i], sides.right), loss);
+        });
+        continue;
+      }
       const auto place_of = [&](const Branch& branch) {
         return roots + (branch.slot == 0 ? kMostShallowNodes : branch.slot) * vectors.size();
       };
       Mask* lefts = place_of(node.left);
       Mask* rights = place_of(node.right);
-      const auto take = [&, left_loss = broadcast(node.left.loss), right_loss = broadcast(node.right.loss),
-                         left_avoided = broadcast(node.left.avoided),
+      const auto take = [&, left_avoided = broadcast(node.left.avoided),
                          right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
                             HAAR_LAMBDA {
                               const Mask left = hn::And(here[i], sides.left);
                               const Mask right = hn::And(here[i], sides.right);
-                              tally.lose(i, left, left_loss);
-                              tally.lose(i, right, right_loss);
+                              tally.lose(i, right, loss);
                               tally.avoid(i, left, left_avoided);
                               tally.avoid(i, right, right_avoided);
                               lefts[i] = left;

@@ -39,27 +39,31 @@ class LbpNode {
       const std::uint16_t* edge = origin + pitch_ * start * step;
       Three upper = columns_down_to(edge);
       const auto next_cells = [&]() HAAR_LAMBDA {
-        const Three lower = columns_down_to(edge += cell_.height * pitch_);
+        const Three lower = columns_down_to(edge = once(edge + cell_.height * pitch_));
         const Three cells = between(upper, lower);
         upper = lower;
         return cells;
       };
-      Three top = next_cells();
-      Three middle = next_cells();
-      for (int row = start;;) {
-        const Three bottom = next_cells();
+      int row = start;
+      // Returns whether a window is left. The rows of cells take turns in the roles, so that none is copied.
+      const auto judge = [&](const Three& top, Three& middle, Three& bottom, bool is_middle_new) HAAR_LAMBDA {
+        if (is_middle_new) middle = next_cells();
+        bottom = next_cells();
         take(row, look_up_code([&](int x, int y) HAAR_LAMBDA {
                return hn::RebindMask(kI16,
                                      hn::Lt(y == 0 ? top[x] : (y == 1 ? middle[x] : bottom[x]), middle[1]));
              }));
-        row += stride;
-        if (row >= rows) break;
-        if (moves_by_two) {
-          top = bottom;
-          middle = next_cells();
-        } else {
-          top = middle;
-          middle = bottom;
+        return (row += stride) < rows;
+      };
+      Three a = next_cells();
+      Three b = a;
+      Three c = a;
+      if (moves_by_two) {
+        while (judge(a, b, c, true) && judge(c, b, a, true)) {
+        }
+      } else {
+        b = next_cells();
+        while (judge(a, b, c, false) && judge(b, c, a, false) && judge(c, a, b, false)) {
         }
       }
     }
@@ -113,10 +117,10 @@ class LbpNode {
   }
 
   [[nodiscard]] HWY_INLINE Three columns_down_to(const std::uint16_t* row) const {
-    const auto at = [&](int edge) HAAR_LAMBDA { return load_once(row + edges_[edge]); };
-    const U16 second = at(1);
-    const U16 third = at(2);
-    return {hn::Sub(second, at(0)), hn::Sub(third, second), hn::Sub(at(3), third)};
+    const auto at = [&](int edge) HAAR_LAMBDA { return hn::LoadU(kU16, row + edges_[edge]); };
+    const U16 second = once(at(1));
+    const U16 third = once(at(2));
+    return {once(hn::Sub(second, at(0))), once(hn::Sub(third, second)), once(hn::Sub(at(3), third))};
   }
 
   // `is_darker(x, y)` says where a cell's sum is below the centre's, which clears its bit of the code. The

@@ -13,6 +13,7 @@
 #include <span>
 
 #include "kernels/simd/lanes-inl.hpp"
+#include "kernels/simd/stages/edges-inl.hpp"
 #include "kernels/simd/stages/lbp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,7 +29,7 @@ struct Source {
 };
 
 // The most vectors that take a stage together.
-inline constexpr std::size_t kMostVectors = 2048 / kLanes;
+inline constexpr std::size_t kMostVectors = 4096 / kLanes;
 
 struct WindowVector {
   int offset;  // Of its first window, in the integrals, the deviations and the losses.
@@ -48,7 +49,8 @@ class HaarNodes {
   HaarNodes(const Plan& plan, const Source& source)
       : source_(source),
         corners_(plan.corners[source.layout].data()),
-        strip_scales_(plan.strip_scales.data()) {}
+        strip_scales_(plan.strip_scales.data()),
+        edges_(plan.edges.data()) {}
 
   template <class Vectors, class Take>
   HWY_INLINE void visit(const FilterNode& node, Vectors vectors, Take take) const {
@@ -57,7 +59,7 @@ class HaarNodes {
       const I16 right_above = broadcast(node.right_above);
       for (std::size_t i = 0; i < vectors.size(); ++i) {
         const I16 deviation = hn::Load(kI16, source_.deviations + vectors[i].offset);
-        const I16 lowest = hn::BitCast(kI16, feature(source_.integrals + vectors[i].offset));
+        const I16 lowest = hn::BitCast(kI16, feature(once(source_.integrals + vectors[i].offset)));
         take(i, Sides{hn::Gt(hn::Sub(hn::Neg(slack), lowest), hn::MulHigh(deviation, left_below)),
                       hn::Gt(lowest, hn::MulHigh(deviation, right_above))});
       }
@@ -65,6 +67,10 @@ class HaarNodes {
     const int* corners = corners_ + node.index;
     const auto weight = [&](int i) HAAR_LAMBDA { return hn::BitCast(kU16, broadcast(node.weights[i])); };
     const I16 no_slack = hn::Zero(kI16);
+    if constexpr (kLanes == kEdgeLanes && Vectors::extent != 1) {
+      if (const int edges = node.edges[source_.layout]; edges >= 0)
+        return with_edges(edges_[edges], [&](auto feature) HAAR_LAMBDA { visit_with(no_slack, feature); });
+    }
     if (node.shape == Shape::two_rects) {
       visit_with(no_slack, [at = load_offsets<8>(corners), first = weight(0),
                             second = weight(1)](Origin origin) HAAR_LAMBDA {
@@ -122,6 +128,7 @@ class HaarNodes {
   Source source_;
   const int* corners_;
   const Constant* strip_scales_;
+  const Edges* edges_;
 };
 
 class LbpNodes {

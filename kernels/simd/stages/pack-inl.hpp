@@ -7,6 +7,7 @@
 #define HAAR_SIMD_PACK_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
@@ -29,12 +30,17 @@ class PackedWindows {
     integrals_ = store.plain();
     ++batch_;
     lanes_ = first_lanes(static_cast<int>(windows.size()));
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const int window = windows_[lane] = windows[lane < windows.size() ? lane : 0];
-      positions_[lane % kRunLength * kRunsInVector + lane / kRunLength] = store.plain_offset(window);
-      if (store.has_contrast()) deviations_[lane] = store.deviation(window);
-      if (with_losses) losses_[lane] = store.loss(window);
-    }
+    // Idle lanes repeat the first window.
+    windows_.fill(windows[0]);
+    std::ranges::copy(windows, windows_.begin());
+    const auto each_window = [&](auto value_of) {
+      std::array<decltype(value_of(0)), kLanes> values;
+      std::ranges::transform(windows_, values.begin(), value_of);
+      return values;
+    };
+    positions_ = each_window([&](int window) { return store.plain_offset(window); });
+    if (store.has_contrast()) deviations_ = each_window([&](int window) { return store.deviation(window); });
+    if (with_losses) losses_ = each_window([&](int window) { return store.loss(window); });
   }
 
   // Copies those of the runs that the batch lacks.
@@ -46,7 +52,7 @@ class PackedWindows {
     for (const Run& run : runs) {
       if (batch_of_run[run.number] == batch) continue;
       batch_of_run[run.number] = batch;
-      transpose(integrals + run.plain, values + run.packed);
+      transpose(integrals + run.plain, values + run.packed, run.length);
     }
   }
 
@@ -60,46 +66,63 @@ class PackedWindows {
   }
 
  private:
-  static constexpr int kRunLength = run_length(kLanes);
-  using Rows = VectorArray<U16, kRunLength>;
-  static constexpr int kRunsInVector = kLanes / kRunLength;
+  // So many windows are transposed at once. More would not fit the registers.
+  static constexpr int kSide = std::max(kHalfLanes, kBlockLanes);
 
-  // Interleaves, in units of `Lane`, each row with the one that many values further.
-  template <class Lane>
-  static HWY_INLINE void interleave(Rows& rows) {
-    constexpr int kDistance = sizeof(Lane) / 2;
-    const hn::ScalableTag<Lane> d;
-    HWY_UNROLL(16)
-    for (int i = 0; i < kRunLength; ++i) {
-      if ((i & kDistance) != 0) continue;
-      const auto first = hn::BitCast(d, rows[i]);
-      const auto second = hn::BitCast(d, rows[i + kDistance]);
-      rows[i] = hn::BitCast(kU16, hn::InterleaveLower(d, first, second));
-      rows[i + kDistance] = hn::BitCast(kU16, hn::InterleaveUpper(d, first, second));
+  // Swaps parts between two vectors, which is one step of a transposition.
+  template <int kPartLanes>
+  static HWY_INLINE void exchange(U16& first, U16& second) {
+    const U16 old = first;
+    if constexpr (kPartLanes < kBlockLanes) {
+      const hn::ScalableTag<hwy::UnsignedFromSize<2 * kPartLanes>> d;
+      first = hn::BitCast(kU16, hn::InterleaveLower(d, hn::BitCast(d, old), hn::BitCast(d, second)));
+      second = hn::BitCast(kU16, hn::InterleaveUpper(d, hn::BitCast(d, old), hn::BitCast(d, second)));
+    } else {
+      const U16 crossed = hn::SwapAdjacentBlocks(hn::OddEvenBlocks(old, second));
+      first = hn::OddEvenBlocks(crossed, old);
+      second = hn::OddEvenBlocks(second, crossed);
     }
   }
 
-  HWY_INLINE void transpose(const std::uint16_t* source, std::uint16_t* target) const {
-    Rows rows;
+  // Loads the runs of some windows, and transposes each square of that many values.
+  template <int kWindows>
+  static HWY_INLINE void load_squares(const std::uint16_t* source, const int* positions, U16* rows) {
+    constexpr int kHalf = kWindows / 2;
+    if constexpr (kWindows == 2) {
+      const auto [first, second] = load_offsets<2>(positions);
+      rows[0] = once(hn::LoadU(kU16, source + first));
+      rows[1] = once(hn::LoadU(kU16, source + second));
+    } else {
+      load_squares<kHalf>(source, positions, rows);
+      load_squares<kHalf>(source, positions + kHalf, rows + kHalf);
+    }
     HWY_UNROLL(16)
-    for (std::size_t i = 0; i < kRunLength; ++i)
-      rows[i] = load_parts<kRunsInVector>(kU16, source, &positions_[i * kRunsInVector]);
-    // This transposes each square of 8x8 values, and leaves its columns in bit-reversed order.
-    interleave<std::uint16_t>(rows);
-    interleave<std::uint32_t>(rows);
-    interleave<std::uint64_t>(rows);
-    HWY_UNROLL(8)
-    for (std::size_t i = 0; i < kBlockLanes; ++i) {
-      std::uint16_t* column = target + (i / 4 + (i & 2) + i % 2 * 4) * kLanes;
-      if constexpr (kRunLength == kBlockLanes) {
-        hn::Store(rows[i], kU16, column);
-      } else {
-        // The odd blocks hold the second half of each run.
-        const U16 crossed = hn::SwapAdjacentBlocks(hn::OddEvenBlocks(rows[i], rows[i + kBlockLanes]));
-        hn::Store(hn::OddEvenBlocks(crossed, rows[i]), kU16, column);
-        hn::Store(hn::OddEvenBlocks(rows[i + kBlockLanes], crossed), kU16,
-                  column + std::size_t{kBlockLanes} * kLanes);
+    for (int i = 0; i < kHalf; ++i) exchange<kHalf>(rows[i], rows[i + kHalf]);
+  }
+
+  // The last run of a row may be shorter than a vector.
+  HWY_INLINE void transpose(const std::uint16_t* source, std::uint16_t* target, int length) const {
+    HWY_UNROLL(1)
+    for (int first = 0; first < kLanes; first += kSide) {
+      VectorArray<U16, kSide> rows;
+      load_squares<kSide>(source, &positions_[first], rows);
+      HWY_UNROLL(32)
+      for (int x = 0; x < kLanes; ++x) {
+        if (x >= kSide && x >= length) break;
+        // Interleaving leaves the eight columns of a block in bit-reversed order.
+        const int row = (x % kSide & ~5) | (x & 1) << 2 | (x & 4) >> 2;
+        store_square(rows[row], x >= kSide, target + x * kLanes + first);
       }
+    }
+  }
+
+  template <class Vector>
+  static HWY_INLINE void store_square(Vector row, bool is_second, std::uint16_t* target) {
+    if constexpr (kSide == kLanes) {
+      hn::Store(row, kU16, target);
+    } else {
+      const hn::Half<hn::DFromV<Vector>> half;
+      hn::Store(is_second ? hn::UpperHalf(half, row) : hn::LowerHalf(half, row), half, target);
     }
   }
 
@@ -111,7 +134,7 @@ class PackedWindows {
   const std::uint16_t* integrals_ = nullptr;
   LaneSet lanes_ = 0;
   std::array<int, kLanes> windows_{};
-  std::array<int, kLanes> positions_{};  // In the order of the loads.
+  std::array<int, kLanes> positions_{};
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

@@ -25,10 +25,10 @@ class WindowQueue {
     if (windows_.size() < size_ + kLanes) windows_.resize(2 * (size_ + kLanes));
     int* next = &windows_[size_];
     size_ += std::popcount(lanes);
-    // Writing a few too many is cheaper than mispredicting the end.
-    while (lanes != 0) {
-      for (int i = 0; i < 4; ++i, lanes &= lanes - 1)
-        *next++ = window_of_lane(std::countr_zero(lanes) % kLanes);
+    // Writing a few too many is cheaper than mispredicting the end. The high bits keep GCC from testing for
+    // it.
+    for (std::uint64_t rest = lanes | std::uint64_t{15} << 32; static_cast<LaneSet>(rest) != 0;) {
+      for (int i = 0; i < 4; ++i, rest &= rest - 1) *next++ = window_of_lane(std::countr_zero(rest) % kLanes);
     }
   }
 
@@ -70,7 +70,7 @@ class Survivors {
   }
 
   // Takes a vector of neighbours that outlasted the filter, and is too full to be worth packing.
-  void finish(const Source& source, const WindowVector& vector) {
+  void check_in_place(const Source& source, const WindowVector& vector) {
     check(source, vector, [&](int lane) { return vector.first_window + lane; });
   }
 

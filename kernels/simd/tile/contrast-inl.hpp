@@ -42,83 +42,122 @@ namespace haar::kernels::simd::HWY_NAMESPACE {
   return spread(pixels_in(rect, false), static_cast<int>(total(sum)), total(squares));
 }
 
+// Sums are kept by pairs of columns, which halves the work along a row. They start a column left of the tile,
+// so that a window of even width at step 2 covers whole pairs. Other windows also need each pair's first
+// column.
 class Contrast {
  public:
   explicit Contrast(const model::Tables& cascade)
       : rect_(contrast_rect(cascade.window_width, cascade.window_height)),
         length_(row_length(cascade.window_width)),
         rows_(rect_.height * length_),
-        columns_(4 * length_) {}
+        sums_(length_),
+        squares_(length_),
+        totals_(2 * length_ + kLanes) {}
 
-  HWY_NOINLINE void start_tile(int width) {
+  HWY_NOINLINE void start_tile(int width, int step) {
     width_ = width;
+    step_ = step;
+    splits_pairs_ = step == 1 || rect_.width % 2 == 1;
     oldest_ = 0;
     for (int y = 0; y < rect_.height; ++y) std::fill_n(rows_.at(y * length_), width, 0);
-    std::fill_n(columns_.at(0), 4 * length_, 0);
+    std::fill_n(sums_.at(0), width, 0);
+    std::fill_n(squares_.at(0), length_, 0);
   }
 
-  // Slides each column's sums down by a row. Pixels count less 128, which leaves the variance as it is
-  // and lets a window's squares fit 31 bits.
+  // Slides each column's sums down by a row. Pixels count less 128, which leaves the variance as it is and
+  // lets a column's sum fit 16 bits and a window's squares 32. The value before `pixels` must be a grey
+  // level.
   HWY_NOINLINE void add_row(const std::uint16_t* pixels) {
     std::int16_t* oldest = rows_.at(oldest_ * length_);
     oldest_ = oldest_ + 1 == rect_.height ? 0 : oldest_ + 1;
-    int* sums = columns_.at(0);
-    int* squares = columns_.at(length_);
-    for (int x = 0, width = width_; x < width; x += kHalfLanes) {
-      const auto entering =
-          hn::Sub(hn::BitCast(kHalfI16, hn::Load(kHalfU16, pixels + x)), hn::Set(kHalfI16, 128));
-      const auto leaving = hn::Load(kHalfI16, oldest + x);
-      hn::Store(entering, kHalfI16, oldest + x);
-      const auto change = hn::Sub(entering, leaving);
-      const auto change_of_square = hn::Mul(change, hn::Add(entering, leaving));
-      hn::Store(hn::Add(hn::Load(kI32, sums + x), hn::PromoteTo(kI32, change)), kI32, sums + x);
-      hn::Store(hn::Add(hn::Load(kI32, squares + x), hn::PromoteTo(kI32, change_of_square)), kI32,
-                squares + x);
+    std::int16_t* sums = sums_.at(0);
+    int* pair_squares = squares_.at(0);
+    int* first_squares = squares_.at(length_ / 2);
+    const bool splits_pairs = splits_pairs_;
+    const auto add_to = [](int* place, I32 change)
+                            HAAR_LAMBDA { hn::Store(hn::Add(hn::Load(kI32, place), change), kI32, place); };
+    for (std::ptrdiff_t x = 0, width = width_; x < width; x += kLanes) {
+      const I16 entering = hn::Sub(hn::BitCast(kI16, hn::LoadU(kU16, pixels + x - 1)), hn::Set(kI16, 128));
+      const I16 leaving = hn::Load(kI16, oldest + x);
+      hn::Store(entering, kI16, oldest + x);
+      const I16 change = hn::Sub(entering, leaving);
+      hn::Store(hn::Add(hn::Load(kI16, sums + x), change), kI16, sums + x);
+      const I16 both = hn::Add(entering, leaving);
+      add_to(pair_squares + x / 2, add_pairs_of_products(change, both));
+      if (splits_pairs) add_to(first_squares + x / 2, add_pairs_of_products(firsts_of(change), both));
     }
   }
 
   // The deviations, in whole vectors, of the windows whose last row but one was the latest added.
-  HWY_NOINLINE void measure(int windows, int step, std::int16_t* deviations) {
-    int* sums = columns_.at(2 * length_);
-    int* squares = columns_.at(3 * length_);
-    const int* column_sums = columns_.at(0);
-    const int* column_squares = columns_.at(length_);
-    I32 sum = hn::Zero(kI32);
-    I32 square = hn::Zero(kI32);
-    for (int x = 0, width = width_; x < width; x += kHalfLanes) {
-      hn::Store(sums_before(kI32, hn::Load(kI32, column_sums + x), sum), kI32, sums + x);
-      hn::Store(sums_before(kI32, hn::Load(kI32, column_squares + x), square), kI32, squares + x);
-    }
-
+  HWY_NOINLINE void measure(int windows, std::int16_t* deviations) {
+    add_up_columns();
     const auto per_pixel = hn::Set(kF32, static_cast<float>(1.0 / area()));
-    const auto sums_from = [rect = rect_](const int* totals) HWY_ATTR {
-      return hn::Sub(hn::LoadU(kI32, totals + rect.x + rect.width), hn::LoadU(kI32, totals + rect.x));
+    // For the windows that start at every other column from `x` on.
+    const auto reader_from = [&](int x) HAAR_LAMBDA {
+      return [per_pixel, squares = length_, left = totals_before(x + rect_.x + 1),
+              right = totals_before(x + rect_.x + 1 + rect_.width)](std::ptrdiff_t first) HAAR_LAMBDA {
+        const auto mean_at = [&](std::ptrdiff_t i) HAAR_LAMBDA {
+          return hn::Mul(hn::ConvertTo(kF32, hn::Sub(hn::LoadU(kI32, right + i), hn::LoadU(kI32, left + i))),
+                         per_pixel);
+        };
+        const auto mean = mean_at(first);
+        const auto variance = hn::Max(hn::NegMulAdd(mean, mean, mean_at(squares + first)), hn::Zero(kF32));
+        // Adding 2^23 rounds it to a whole number, which is left in the low half of each lane.
+        return hn::BitCast(
+            kI16, hn::MulAdd(hn::Sqrt(variance), hn::Set(kF32, kDeviationScale), hn::Set(kF32, 0x1p23F)));
+      };
     };
-    const auto means_from = [&](const int* totals) HWY_ATTR {
-      const I32 first = sums_from(totals);
-      return hn::Mul(
-          hn::ConvertTo(kF32,
-                        step == 1 ? first : hn::ConcatEven(kI32, sums_from(totals + kHalfLanes), first)),
-          per_pixel);
-    };
-    for (std::ptrdiff_t i = 0; i < round_up(windows, kLanes); i += kHalfLanes) {
-      const auto mean = means_from(sums + i * step);
-      const auto variance =
-          hn::Max(hn::NegMulAdd(mean, mean, means_from(squares + i * step)), hn::Zero(kF32));
-      const auto deviation =
-          hn::MulAdd(hn::Sqrt(variance), hn::Set(kF32, kDeviationScale), hn::Set(kF32, 0.5F));
-      hn::Store(hn::DemoteTo(kHalfI16, hn::ConvertTo(kI32, deviation)), kHalfI16, deviations + i);
+    const auto even = reader_from(0);
+    const auto odd = reader_from(1);
+    const bool is_dense = step_ == 1;
+    for (std::ptrdiff_t i = 0; i < windows; i += kLanes) {
+      hn::Store(is_dense ? hn::OddEven(hn::ShiftLeftLanes<1>(kI16, odd(i / 2)), even(i / 2))
+                         : hn::ConcatEven(kI16, even(i + kHalfLanes), even(i)),
+                kI16, deviations + i);
     }
   }
 
   [[nodiscard]] int area() const { return pixels_in(rect_, false); }
 
  private:
+  static HWY_INLINE I16 firsts_of(I16 pairs) { return hn::OddEven(hn::Zero(kI16), pairs); }
+
+  // The running totals of the sums at every other column from `x` on. Those of the squares lie a row further.
+  [[nodiscard]] int* totals_before(int x) const { return totals_.at(x % 2 * length_ / 2 + x / 2); }
+
+  HWY_INLINE void add_up_columns() {
+    const std::int16_t* sums = sums_.at(0);
+    const int* pair_squares = squares_.at(0);
+    const int* first_squares = squares_.at(length_ / 2);
+    int* even = totals_before(0);
+    int* odd = totals_before(1);
+    const std::ptrdiff_t squares = length_;
+    const bool splits_pairs = splits_pairs_;
+    const I16 ones = hn::Set(kI16, 1);
+    I32 sum = hn::Zero(kI32);
+    I32 square = hn::Zero(kI32);
+    for (std::ptrdiff_t i = 0, pairs = width_ / 2; i < pairs; i += kHalfLanes) {
+      const I16 columns = hn::Load(kI16, sums + 2 * i);
+      const I32 sums_so_far = sums_before(kI32, add_pairs_of_products(columns, ones), sum);
+      const I32 squares_so_far = sums_before(kI32, hn::Load(kI32, pair_squares + i), square);
+      hn::Store(sums_so_far, kI32, even + i);
+      hn::Store(squares_so_far, kI32, even + squares + i);
+      if (!splits_pairs) continue;
+      hn::Store(hn::Add(sums_so_far, add_pairs_of_products(columns, firsts_of(ones))), kI32, odd + i);
+      hn::Store(hn::Add(squares_so_far, hn::Load(kI32, first_squares + i)), kI32, odd + squares + i);
+    }
+  }
+
   model::Rect rect_;
   std::ptrdiff_t length_;
   Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
-  Buffer<int> columns_;        // Their sums and squares, then the running totals of both along the row.
+  Buffer<std::int16_t> sums_;  // By column.
+  Buffer<int> squares_;        // Of each pair of columns, and then of each pair's first.
+  Buffer<int> totals_;
   int width_ = 0;
+  int step_ = 1;
+  bool splits_pairs_ = false;
   int oldest_ = 0;
 };
 

@@ -9,6 +9,8 @@
 #endif
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 #include <vector>
 
 #include "kernels/simd/tile/tile-inl.hpp"
@@ -32,12 +34,11 @@ class Shelf {
   [[nodiscard]] bool is_full() const { return free_.empty() && std::ssize(windows_) == capacity(); }
 
   // Frees the places of all other windows.
-  void keep_only(std::vector<int> kept) {
-    std::ranges::sort(kept);
-    free_.clear();
-    for (int number = 0; number < std::ssize(windows_); ++number) {
-      if (!std::ranges::binary_search(kept, number)) free_.push_back(number);
-    }
+  void keep_only(std::span<const int> kept) {
+    free_.resize(windows_.size());
+    std::iota(free_.begin(), free_.end(), 0);
+    for (const int number : kept) free_[number] = -1;
+    std::erase(free_, -1);
   }
 
   // Returns the window's number on the shelf.
@@ -92,9 +93,10 @@ class Shelf {
 
   void copy_integral(const std::uint16_t* source, int offset) {
     std::uint16_t* target = integrals_.at(offset);
-    for (int row = 0; row < row_values_; row += layout_->pitch) {
-      for (int x = 0; x < width_; x += kLanes)
-        hn::Store(hn::LoadU(kU16, source + row + x), kU16, target + row + x);
+    const std::ptrdiff_t pitch = layout_->pitch;
+    for (int x = 0; x < width_; x += kLanes) {
+      for (std::ptrdiff_t at = x, end = row_values_; at < end; at += pitch)
+        hn::Store(hn::LoadU(kU16, source + at), kU16, target + at);
     }
   }
 

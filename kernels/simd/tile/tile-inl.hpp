@@ -40,7 +40,7 @@ class Tile {
     const int width = round_up((columns - 1) * step_ + cascade_->window_width + 1, step_ * kLanes);
     resizer_.start_tile(level, corner_.x, width);
     integrals_.start_tile(width, step_);
-    if (has_contrast()) contrast_.start_tile(width);
+    if (has_contrast()) contrast_.start_tile(width, step_);
   }
 
   // Makes the first `rows` rows of windows ready.
@@ -52,7 +52,7 @@ class Tile {
       if (!has_contrast()) continue;
       const int top = height_ - cascade_->window_height;
       if (top >= 0 && top % step_ == 0)
-        contrast_.measure(columns_, step_, deviations_.at(std::ptrdiff_t{top} * pitch_));
+        contrast_.measure(columns_, deviations_.at(std::ptrdiff_t{top} * pitch_));
       contrast_.add_row(pixels);
     }
   }
