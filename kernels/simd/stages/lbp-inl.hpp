@@ -36,43 +36,32 @@ class LbpNode {
     const bool moves_by_two = step == 2 && cell_.height % 2 == 1;
     const int stride = std::max(moves_by_two || step == 1 ? cell_.height : cell_.height / 2, 1);
     for (int start = 0; start < std::min(stride, rows); ++start) {
-      const std::uint16_t* edge = origin + pitch_ * start * step;
-      Three upper = columns_down_to(edge);
-      const auto next_cells = [&]() HAAR_LAMBDA {
-        const Three lower = columns_down_to(edge = once(edge + cell_.height * pitch_));
-        const Three cells = between(upper, lower);
-        upper = lower;
-        return cells;
-      };
+      CellRows cells(*this, origin + pitch_ * start * step);
       int row = start;
       // Returns whether a window is left. The rows of cells take turns in the roles, so that none is copied.
       const auto judge = [&](const Three& top, Three& middle, Three& bottom, bool is_middle_new) HAAR_LAMBDA {
-        if (is_middle_new) middle = next_cells();
-        bottom = next_cells();
-        take(row, look_up_code([&](int x, int y) HAAR_LAMBDA {
-               return hn::RebindMask(kI16,
-                                     hn::Lt(y == 0 ? top[x] : (y == 1 ? middle[x] : bottom[x]), middle[1]));
-             }));
+        if (is_middle_new) middle = cells.next();
+        bottom = cells.next();
+        take(row, are_in_subset(top, middle, bottom));
         return (row += stride) < rows;
       };
-      Three a = next_cells();
+      Three a = cells.next();
       Three b = a;
       Three c = a;
       if (moves_by_two) {
-        while (judge(a, b, c, true) && judge(c, b, a, true)) {
-        }
+        while (judge(a, b, c, true) && judge(c, b, a, true)) continue;
       } else {
-        b = next_cells();
-        while (judge(a, b, c, false) && judge(b, c, a, false) && judge(c, a, b, false)) {
-        }
+        b = cells.next();
+        while (judge(a, b, c, false) && judge(b, c, a, false) && judge(c, a, b, false)) continue;
       }
     }
   }
 
   [[nodiscard]] HWY_INLINE Mask is_in_subset(const std::uint16_t* origin) const {
-    Mask result{};
-    sweep(origin, 1, 1, [&](int /*row*/, Mask lanes) HAAR_LAMBDA { result = lanes; });
-    return result;
+    CellRows cells(*this, origin);
+    const Three top = cells.next();
+    const Three middle = cells.next();
+    return are_in_subset(top, middle, cells.next());
   }
 
   // Where sums may wrap, those of the strips' high bytes tell large differences, and the wrapped sums small
@@ -107,6 +96,33 @@ class LbpNode {
     Three wrapped;
     Three coarse;
   };
+
+  // Gives the sums of small cells, a row after another.
+  class CellRows {
+   public:
+    HWY_INLINE CellRows(const LbpNode& node, const std::uint16_t* origin)
+        : upper_(node.columns_down_to(origin)), node_(&node), edge_(origin) {}
+
+    HWY_INLINE Three next() {
+      edge_ = once(edge_ + node_->cell_.height * node_->pitch_);
+      const Three lower = node_->columns_down_to(edge_);
+      const Three cells = between(upper_, lower);
+      upper_ = lower;
+      return cells;
+    }
+
+   private:
+    Three upper_;
+    const LbpNode* node_;
+    const std::uint16_t* edge_;
+  };
+
+  [[nodiscard]] HWY_INLINE Mask are_in_subset(const Three& top, const Three& middle,
+                                              const Three& bottom) const {
+    return look_up_code([&](int x, int y) HAAR_LAMBDA {
+      return hn::RebindMask(kI16, hn::Lt(y == 0 ? top[x] : (y == 1 ? middle[x] : bottom[x]), middle[1]));
+    });
+  }
 
   static HWY_INLINE I16 load_table(const std::uint32_t* words) {
     return hn::BitCast(kI16, hn::LoadDup128(kU32, words));
