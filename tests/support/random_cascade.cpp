@@ -88,11 +88,13 @@ class CascadeWriter {
     }
   }
 
-  // Their signs alternate, so that a stage's sums centre on 0.
+  // Their signs alternate, so that a stage's sums centre on 0. In a large tree they do so in threes, so that
+  // some nodes have like leaves on both sides.
   void write_leaves(int count) {
     const double unit = random_.one_in(3) ? 0x1p-40 : 0.25;
     double sign = random_.one_in(2) ? 1 : -1;
-    for (int i = 0; i < count; ++i, sign = -sign) {
+    const int alike = count > 8 ? 3 : 1;
+    for (int i = 0; i < count; ++i, sign = i % alike == 0 ? -sign : sign) {
       const double leaf = sign * (recipe_.sums_at_threshold ? unit : random_.real(0.3, 1));
       out_ << ' ' << (recipe_.grid_leaves ? std::round(256 * leaf) / 256 : leaf);
     }
