@@ -10,6 +10,7 @@ if(HAARDETECT_SANITIZE)
 endif()
 
 add_library(haar_apps_common STATIC
+  common/class_names.cpp
   common/command_line.cpp
   common/console.cpp
   common/drawing.cpp

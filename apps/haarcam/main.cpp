@@ -54,7 +54,8 @@ class CameraRun {
         summaries_(command.sources.size()) {
     for (std::set<std::string> taken; const Source& source : command.sources) {
       std::optional<Crops>& crops = crops_.emplace_back();
-      if (!command.crops.empty()) crops.emplace(command.crops, source, command.force, taken);
+      if (!command.crops.empty())
+        crops.emplace(command.crops, source, command.search.cascades, command.force, taken);
     }
     // A source that is not a file may never end, and so cannot wait for its turn.
     const auto files = command.live ? 0 : std::ranges::count_if(command.sources, &Source::is_stored);

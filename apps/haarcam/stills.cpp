@@ -2,12 +2,14 @@
 
 #include <glib.h>
 
+#include <algorithm>
 #include <fstream>
 #include <memory>
 #include <opencv2/imgproc.hpp>
 #include <random>
 #include <utility>
 
+#include "apps/common/class_names.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/images/mark.hpp"
 #include "apps/images/save.hpp"
@@ -50,6 +52,11 @@ std::string stem_of(const Source& source) {
                                                  : "stream";
 }
 
+std::string common_class(std::span<const std::string> cascades) {
+  const std::string first = class_found_by(cascades.front());
+  return std::ranges::count(cascades, first, class_found_by) == std::ssize(cascades) ? first : "object";
+}
+
 }  // namespace
 
 std::string save_snapshot(const cv::Mat& image) {
@@ -63,7 +70,8 @@ std::string save_snapshot(const cv::Mat& image) {
   }
 }
 
-Crops::Crops(const fs::path& folder, const Source& source, bool force, std::set<std::string>& taken)
+Crops::Crops(const fs::path& folder, const Source& source, std::span<const std::string> cascades, bool force,
+             std::set<std::string>& taken)
     : folder_(folder), identity_(identity_of(source)), force_(force) {
   std::error_code error;
   if (fs::create_directories(folder, error); error) throw WriteFailure(folder, error.message());
@@ -72,7 +80,7 @@ Crops::Crops(const fs::path& folder, const Source& source, bool force, std::set<
     return !is_read_only(path) && source_of(path) == identity_;
   };
   for (int slot = 1;; ++slot) {
-    prefix_ = stem_of(source) + (slot == 1 ? "" : fmt::format("-{}", slot)) + "-face";
+    prefix_ = stem_of(source) + (slot == 1 ? "" : fmt::format("-{}", slot)) + '-' + common_class(cascades);
     if (taken.contains(prefix_)) continue;
     bool has_others = false;
     for (const fs::path& path : present) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <opencv2/core/mat.hpp>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ std::string save_snapshot(const cv::Mat& image);
 class Crops {
  public:
   /// `taken` holds the names that the run's other sources have chosen, and gets this one's.
-  Crops(const std::filesystem::path& folder, const Source& source, bool force, std::set<std::string>& taken);
+  Crops(const std::filesystem::path& folder, const Source& source, std::span<const std::string> cascades,
+        bool force, std::set<std::string>& taken);
 
   /// Call it with the first frame, which shows that the source works: removes its earlier crops.
   void begin();

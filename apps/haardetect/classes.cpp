@@ -1,43 +1,12 @@
 #include "apps/haardetect/classes.hpp"
 
-#include <glib.h>
 #include <algorithm>
 
+#include "apps/common/class_names.hpp"
 #include "apps/common/console.hpp"
-#include "apps/common/text.hpp"
 #include "apps/common/turned_box.hpp"
 
 namespace haar::apps {
-namespace {
-
-// Whether it can be part of a file's name, and comes back unchanged from a line of classes.txt.
-bool is_plain(const std::string& name) {
-  return !name.empty() && one_line(name) == name && name.find('/') == std::string::npos &&
-         name.find_first_of("# ") != 0 && !name.ends_with(' ');
-}
-
-// "eye" for models/haarcascade_eye.xml.gz.
-std::string short_name(const std::string& cascade) {
-  std::filesystem::path file = std::filesystem::path(cascade).filename();
-  for (const char* extension : {".gz", ".xml"}) {
-    if (extension_of(file) == extension) file = file.stem();
-  }
-  std::string name = one_line(file.native());
-  for (const std::string_view prefix : {"haarcascade_", "lbpcascade_"}) {
-    if (name.starts_with(prefix)) name.erase(0, prefix.size());
-  }
-  return name.empty() ? "cascade" : name;
-}
-
-std::string class_found_by(const std::string& cascade) {
-  constexpr const char* kFaceWord = "(?i:(?<!sur|inter|type)faces?)(?![a-z])";
-  const std::string name = short_name(cascade);
-  if (g_regex_match_simple(kFaceWord, name.c_str(), {}, {}) != 0) return "face";
-  // opencv_traincascade calls every cascade that.
-  return name == "cascade" || !is_plain(name) ? "object" : name;
-}
-
-}  // namespace
 
 Classes::Classes(const PhotoCommand& command) {
   const std::vector<std::string>& cascades = command.search.cascades;
@@ -49,7 +18,7 @@ Classes::Classes(const PhotoCommand& command) {
   } else if (command.classes.size() == cascades.size()) {
     tags_ = command.classes;
     for (const std::string& name : tags_) {
-      if (!is_plain(name))
+      if (!is_plain_name(name))
         throw Failure("--class: '{}' cannot name a file and a label; use words, such as 'stop sign'", name);
       add(name);
     }

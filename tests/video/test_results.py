@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from clips import JSON, QUIET, encode, frames_of, ids_from_the_left, luma_of, size_of, small
-from programs import boxes_of, failure, files_in, haarcam, opencv_boxes, read, records, write
+from programs import CASCADES, boxes_of, failure, files_in, haarcam, opencv_boxes, read, records, write
 from videos import RATE, scene, write_video
 
 
@@ -92,6 +92,12 @@ def test_a_crop_is_the_unmarked_face_in_its_clearest_frame():
     sharp, soft = (cv2.matchTemplate(one, crop, cv2.TM_SQDIFF_NORMED).min() for one in (scene(0), blurred))
     assert (sharp < soft) == (table("faces.csv")[0]["best_frame"] == "8")
     assert min(sharp, soft) < 0.005
+
+
+def test_crops_are_named_after_what_the_cascade_finds():
+    Path("head.xml").write_bytes((CASCADES / "haarcascade_frontalface_alt2.xml").read_bytes())
+    haarcam(encode([scene(0)] * 6, "talk.mp4"), "--no-window", "--cascade", "head.xml", "--crops", "out")
+    assert files_in("out") == ["talk-head1.jpg"]
 
 
 def test_crops_replace_only_those_of_the_same_video():
