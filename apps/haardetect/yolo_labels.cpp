@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <ranges>
 
+#include "apps/common/text.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/images/formats.hpp"
 #include "apps/labels/files.hpp"
+#include "apps/labels/formats/formats.hpp"
 #include "apps/labels/yolo_classes.hpp"
 
 namespace haar::apps {
@@ -16,27 +17,45 @@ namespace fs = std::filesystem;
 
 constexpr const char* kClassesFile = "classes.txt";
 
+bool holds_labels(const fs::path& file) try {
+  constexpr std::uintmax_t kMostBytes = 1 << 20;
+  return extension_of(file) == ".txt" && is_file(file) && fs::file_size(file) <= kMostBytes &&
+         !parse_yolo_labels(read_text(file), {}).empty();
+} catch (const Failure&) {
+  return false;
+}
+
+// A list of ours would also name the numbers in the user's labels, even in those of other photos.
+void refuse_labels_without_classes(const fs::path& folder) {
+  if (!is_folder(folder) || classes_near(folder)) return;
+  for (const fs::path& file : fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (holds_labels(file)) {
+      throw Failure("{} has no list of classes; put a {} beside it, or add --force to write ours there",
+                    file.string(), kClassesFile);
+    }
+  }
+}
+
 }  // namespace
 
 YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std::span<const Input> inputs)
     : command_(&command), classes_(&classes), files_read_(files_read(command, inputs)) {
-  auto photos = inputs | std::views::filter([](const Input& input) {
-                  return named_like_image(input.path) && is_file(input.path);
-                });
-  for (const Input& input : photos) {
-    // A list of ours would also name the numbers in the user's labels.
-    const fs::path file = label_file_of(input);
-    if (!command.force && is_file(file) && !fs::is_empty(file) && !classes_near(file.parent_path())) {
-      throw Failure("{} has no list of classes; put a {} beside it, or add --force to replace it",
-                    file.string(), kClassesFile);
-    }
-  }
-  for (const Input& input : photos) {
+  std::map<fs::path, fs::path> root_by_folder;
+  for (const Input& input : inputs) {
+    if (!named_like_image(input.path) || !is_file(input.path)) continue;
     const fs::path file = label_file_of(input);
     photos_[file].insert(full_path(input.path));
     const std::string named_folder = input.path.substr(0, input.path.size() - input.name.size());
-    numbers_in(file.parent_path(), full_path(command.labels.empty() ? named_folder : command.labels));
+    root_by_folder.try_emplace(file.parent_path(),
+                               full_path(command.labels.empty() ? named_folder : command.labels));
   }
+  if (!command.force) {
+    for (const auto& [folder, root] : root_by_folder) {
+      refuse_labels_without_classes(folder);
+      if (folder != root && !classes_near(folder)) refuse_labels_without_classes(root);
+    }
+  }
+  for (const auto& [folder, root] : root_by_folder) numbers_in(folder, root);
 }
 
 fs::path YoloLabels::label_file_of(const Input& input) const {

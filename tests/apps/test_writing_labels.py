@@ -82,11 +82,19 @@ def test_a_label_file_that_the_user_has_emptied_stays_empty(photo):
     assert Path("face.txt").read_text() == "" != Path("next.txt").read_text()
 
 
-def test_our_classes_do_not_name_the_numbers_in_the_users_labels(photo):
+@pytest.mark.parametrize("photos", [("a.png", "face.png"), ("a.png",)])
+@pytest.mark.usefixtures("photo")
+def test_our_classes_do_not_name_the_numbers_in_the_users_labels(photos):
     write("a.png", face())
     Path("face.txt").write_text("0 0.5 0.5 0.2 0.2\n")
-    assert "face.txt has no list of classes" in failure("haardetect", "a.png", photo, *YOLO)
+    assert "face.txt has no list of classes" in failure("haardetect", *photos, *YOLO)
     assert files_in(".") == ["a.png", "face.png", "face.txt"]
+
+
+def test_notes_beside_the_photos_are_no_labels(photo):
+    Path("notes.txt").write_text("2 more to take\n")
+    haardetect(photo, *YOLO)
+    assert Path("classes.txt").read_text() == "face\n"
 
 
 def test_the_labels_of_another_photo_of_that_name_stay():
