@@ -43,9 +43,6 @@ inline constexpr hn::ScalableTag<std::uint32_t> kU32;
 inline constexpr hn::ScalableTag<std::int32_t> kI32;
 inline constexpr hn::ScalableTag<float> kF32;
 inline constexpr hn::ScalableTag<double> kF64;
-// As many lanes as the 32-bit types have.
-inline constexpr hn::Rebind<std::uint16_t, hn::ScalableTag<float>> kHalfU16;
-inline constexpr hn::Rebind<std::int16_t, hn::ScalableTag<float>> kHalfI16;
 
 using U16 = hn::Vec<hn::ScalableTag<std::uint16_t>>;
 using I16 = hn::Vec<hn::ScalableTag<std::int16_t>>;

@@ -172,7 +172,6 @@ TEST(Scan, FeaturesThatStrainSixteenBits) {
   EXPECT_GT(hits, 10'000);
 }
 
-// So large that the filter takes a block's vectors a few at a time.
 TEST(Scan, VeryDeepTrees) {
   for (const bool lbp : {false, true}) {
     const auto cascade = random_cascade({.stages = 2, .most_trees = 1, .most_nodes = 2800, .lbp = lbp});

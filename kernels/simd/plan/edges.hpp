@@ -26,8 +26,8 @@ struct Edges {
   };
 
   Form form = one_belt;
-  std::array<int, 4> rows{};  // Aligned offsets.
-  std::array<Constant, 4> shifts;
+  std::array<int, 4> rows{};       // Offsets, rounded down to a whole vector. Two vectors are read from each.
+  std::array<Constant, 4> shifts;  // What that rounding took from each edge.
   std::array<Constant, 4> weights;
 };
 

@@ -203,18 +203,23 @@ int plan_feature(const model::Tables& cascade, int index, bool is_late, FilterNo
       .reversed = node.is_reversed,
       .threshold = (node.is_reversed ? -0x1p16 : 0x1p16) / kDeviationScale * area * source.threshold};
 
+  const auto set_thresholds = [&](double scale) {
+    node.right_above = raised_threshold(feature.threshold * scale);
+    node.left_below = raised_threshold(-feature.threshold * scale);
+  };
   int gain = has_whole_feature(cascade, index) ? choose_gain(feature) : 0;
-  const double fraction = gain == 0 ? choose_scale(feature) : 0;
   if (gain == 0) {
-    plan_scaled(feature, fraction, node, corners, strip_scales);
-  } else if (!is_late && plan_halves(feature, node, corners)) {
+    const double scale = choose_scale(feature);
+    plan_scaled(feature, scale, node, corners, strip_scales);
+    set_thresholds(scale);
+    return 0;
+  }
+  if (!is_late && plan_halves(feature, node, corners)) {
     gain = 1;
   } else if (!plan_checkers(feature, gain, node, corners)) {
     plan_rects(feature, gain, node, corners);
   }
-  const double scale = gain == 0 ? fraction : gain;
-  node.right_above = raised_threshold(feature.threshold * scale);
-  node.left_below = raised_threshold(-feature.threshold * scale);
+  set_thresholds(gain);
   return node.is_reversed ? -gain : gain;
 }
 

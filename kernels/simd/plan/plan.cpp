@@ -25,9 +25,12 @@ constexpr int kEarlyNodes = 300;
 // result.
 constexpr double kPackedLoadCost = 0.8;
 constexpr double kRunCost = 35;
-constexpr double kWidestRunCost = 80;
+constexpr double kWideRunCost = 80;  // Of more than 256 bits, which nearly always span two cache lines.
 constexpr double kQueueCost = 150;
 constexpr double kRejectedShare = 0.5;
+// In a deep tree, neighbours tend to take one path, and packed windows each their own.
+constexpr int kFewestDeepNeighbours = 2;
+constexpr int kFewestDeepPacked = 4;
 
 Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const bool is_packed = kind == Layout::packed;
@@ -123,12 +126,11 @@ class Planner {
   // Packing is only put off for the windows that pass the stage: it is saved for those that fail.
   void choose_when_to_pack(FilterStage& stage, int new_runs) const {
     if (has_deep_trees(*cascade_)) {
-      // Neighbours tend to take one path, and packed windows each their own.
-      stage.fewest_neighbours = 2;
-      stage.fewest_packed = 4;
+      stage.fewest_neighbours = kFewestDeepNeighbours;
+      stage.fewest_packed = kFewestDeepPacked;
       return;
     }
-    const double run_cost = lanes_ == kEdgeLanes ? kWidestRunCost : kRunCost;
+    const double run_cost = lanes_ > 16 ? kWideRunCost : kRunCost;
     const double packed_cost = loads_ * kPackedLoadCost + new_runs * run_cost * (1 - kRejectedShare);
     const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * run_cost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;

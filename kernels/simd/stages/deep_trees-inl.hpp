@@ -41,19 +41,13 @@ class DeepTrees {
         const std::span<const Visitor> visitors(stop.first, Vectors::extent == 1 ? 1 : stop.visitors);
         Visitor* lefts = end.lefts;
         Visitor* rights = end.rights;
-        const auto part = [&, loss = broadcast(node.loss), left_avoided = broadcast(node.left.avoided),
-                           right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
-                              HAAR_LAMBDA {
-                                const Mask left = hn::And(visitors[i].lanes, sides.left);
-                                const Mask right = hn::And(visitors[i].lanes, sides.right);
-                                const int offset = visitors[i].offset;
-                                const int index = Vectors::extent == 1 ? 0 : visitors[i].index;
-                                tally.lose(index, right, loss);
-                                tally.avoid(index, left, left_avoided);
-                                tally.avoid(index, right, right_avoided);
-                                send(left, offset, index, lefts);
-                                send(right, offset, index, rights);
-                              };
+        const auto part = [&, fork = Fork(node)](std::size_t i, Sides sides) HAAR_LAMBDA {
+          const int offset = visitors[i].offset;
+          const int index = Vectors::extent == 1 ? 0 : visitors[i].index;
+          const Sides taken = fork.part(visitors[i].lanes, sides, tally, index);
+          send(taken.left, offset, index, lefts);
+          send(taken.right, offset, index, rights);
+        };
         if constexpr (Vectors::extent == 1) {
           features.visit(node, vectors, part);
         } else if (std::is_same_v<Nodes, LbpNodes> && source.is_column &&
@@ -73,7 +67,8 @@ class DeepTrees {
   }
 
  private:
-  // A window is at one node at most, so a row of a tree has no more visitors than there are windows.
+  // A window is at one node at most, so a row of a tree has no more visitors than there are windows. Lists
+  // are written one place past their end.
   static constexpr std::size_t kRoom = kMostVectors * kLanes + 1;
   static std::size_t room(const Plan& plan) { return has_deep_trees(*plan.cascade) ? kRoom : 0; }
 
@@ -100,7 +95,7 @@ class DeepTrees {
     end += hn::AllFalse(kI16, lanes) ? 0 : 1;
   }
 
-  // Keeps the visitors from `first` to `end`, unless they have come to a leaf.
+  // Keeps the visitors from `first` to `end`, unless their way ends at this branch.
   static HWY_INLINE void add_stop(const Branch& branch, Visitor*& first, const Visitor* end, Stop*& stops) {
     const int count = static_cast<int>(end - first) * static_cast<int>(branch.slot != 0);
     *stops = {first, count, branch.slot};

@@ -56,6 +56,8 @@ HWY_INLINE void with_edges([[maybe_unused]] const Edges& edges, [[maybe_unused]]
       return hn::Add(two_edges(both, 0), edge(both, 2));
     });
   }
+#else
+  static_assert(kLanes != kEdgeLanes);
 #endif
 }
 

@@ -17,7 +17,10 @@ namespace haar::kernels::simd::HWY_NAMESPACE {
 
 class Filter {
  public:
-  explicit Filter(const Plan& plan) : plan_(&plan), deep_trees_(plan) {}
+  explicit Filter(const Plan& plan)
+      : plan_(&plan),
+        deep_trees_(plan),
+        arrivals_(plan.cascade->max_tree_nodes > 1 ? kSlots * kMostVectors : 0) {}
 
   // Removes the windows that the stage surely rejects.
   template <bool kTellsDoubts>
@@ -31,7 +34,9 @@ class Filter {
   }
 
  private:
-  // By vector, what the certain leaves add up to.
+  static constexpr std::size_t kSlots = kMostShallowNodes + 1;  // The last is for leaves.
+
+  // By vector, what the sides that its windows surely take add up to.
   template <bool kTellsDoubts, std::size_t kSize>
   struct Tally {
     static constexpr bool kAvoids = kTellsDoubts;
@@ -128,13 +133,13 @@ class Filter {
   HWY_INLINE void add_trees(std::span<const FilterNode> nodes, const Source& source, Vectors vectors,
                             Sums& tally) const {
     const Nodes features(*plan_, source);
-    // By slot and vector: the windows that get there.
-    VectorArray<Mask, (kMostShallowNodes + 1) * std::min(Vectors::extent, kMostVectors)> roots;
+    VectorArray<Mask, kSlots> arrivals_of_one;
+    Mask* roots = Vectors::extent == 1 ? arrivals_of_one : arrivals_.at(0);
     for (std::size_t i = 0; i < vectors.size(); ++i) roots[i] = to_mask(kI16, vectors[i].live);
     for (const FilterNode& node : nodes) {
       const Mask* here = roots + node.slot * vectors.size();
-      const I16 loss = broadcast(node.loss);
       if (!Sums::kAvoids && (node.left.slot | node.right.slot) == 0) {
+        const I16 loss = broadcast(node.loss);
         features.visit(node, vectors, [&](std::size_t i, Sides sides) HAAR_LAMBDA {
           tally.lose(i, hn::And(here[i], sides.right), loss);
         });
@@ -145,23 +150,17 @@ class Filter {
       };
       Mask* lefts = place_of(node.left);
       Mask* rights = place_of(node.right);
-      const auto take = [&, left_avoided = broadcast(node.left.avoided),
-                         right_avoided = broadcast(node.right.avoided)](std::size_t i, Sides sides)
-                            HAAR_LAMBDA {
-                              const Mask left = hn::And(here[i], sides.left);
-                              const Mask right = hn::And(here[i], sides.right);
-                              tally.lose(i, right, loss);
-                              tally.avoid(i, left, left_avoided);
-                              tally.avoid(i, right, right_avoided);
-                              lefts[i] = left;
-                              rights[i] = right;
-                            };
-      features.visit(node, vectors, take);
+      features.visit(node, vectors, [&, fork = Fork(node)](std::size_t i, Sides sides) HAAR_LAMBDA {
+        const Sides taken = fork.part(here[i], sides, tally, i);
+        lefts[i] = taken.left;
+        rights[i] = taken.right;
+      });
     }
   }
 
   const Plan* plan_;
   DeepTrees deep_trees_;
+  Buffer<Mask> arrivals_;  // By slot of a shallow tree and by vector: the windows that get there.
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

@@ -44,6 +44,30 @@ struct Sides {
   Mask right;
 };
 
+// What a node of a tree adds to a tally.
+class Fork {
+ public:
+  HWY_INLINE explicit Fork(const FilterNode& node)
+      : loss_(broadcast(node.loss)),
+        left_avoided_(broadcast(node.left.avoided)),
+        right_avoided_(broadcast(node.right.avoided)) {}
+
+  // Returns those of the windows `here` that take each side.
+  template <class Sums>
+  HWY_INLINE Sides part(Mask here, Sides sides, Sums& tally, std::size_t vector) const {
+    const Sides taken{hn::And(here, sides.left), hn::And(here, sides.right)};
+    tally.lose(vector, taken.right, loss_);
+    tally.avoid(vector, taken.left, left_avoided_);
+    tally.avoid(vector, taken.right, right_avoided_);
+    return taken;
+  }
+
+ private:
+  I16 loss_;
+  I16 left_avoided_;
+  I16 right_avoided_;
+};
+
 class HaarNodes {
  public:
   HaarNodes(const Plan& plan, const Source& source)

@@ -52,8 +52,10 @@ class Contrast {
         length_(row_length(cascade.window_width)),
         rows_(rect_.height * length_),
         sums_(length_),
-        squares_(length_),
-        totals_(2 * length_ + kLanes) {}
+        pair_squares_(length_ / 2),
+        first_squares_(length_ / 2),
+        sum_totals_(length_ + kLanes),
+        square_totals_(length_ + kLanes) {}
 
   HWY_NOINLINE void start_tile(int width, int step) {
     width_ = width;
@@ -62,7 +64,8 @@ class Contrast {
     oldest_ = 0;
     for (int y = 0; y < rect_.height; ++y) std::fill_n(rows_.at(y * length_), width, 0);
     std::fill_n(sums_.at(0), width, 0);
-    std::fill_n(squares_.at(0), length_, 0);
+    std::fill_n(pair_squares_.at(0), width / 2, 0);
+    std::fill_n(first_squares_.at(0), width / 2, 0);
   }
 
   // Slides each column's sums down by a row. Pixels count less 128, which leaves the variance as it is and
@@ -72,8 +75,8 @@ class Contrast {
     std::int16_t* oldest = rows_.at(oldest_ * length_);
     oldest_ = oldest_ + 1 == rect_.height ? 0 : oldest_ + 1;
     std::int16_t* sums = sums_.at(0);
-    int* pair_squares = squares_.at(0);
-    int* first_squares = squares_.at(length_ / 2);
+    int* pair_squares = pair_squares_.at(0);
+    int* first_squares = first_squares_.at(0);
     const bool splits_pairs = splits_pairs_;
     const auto add_to = [](int* place, I32 change)
                             HAAR_LAMBDA { hn::Store(hn::Add(hn::Load(kI32, place), change), kI32, place); };
@@ -95,14 +98,16 @@ class Contrast {
     const auto per_pixel = hn::Set(kF32, static_cast<float>(1.0 / area()));
     // For the windows that start at every other column from `x` on.
     const auto reader_from = [&](int x) HAAR_LAMBDA {
-      return [per_pixel, squares = length_, left = totals_before(x + rect_.x + 1),
-              right = totals_before(x + rect_.x + 1 + rect_.width)](std::ptrdiff_t first) HAAR_LAMBDA {
-        const auto mean_at = [&](std::ptrdiff_t i) HAAR_LAMBDA {
-          return hn::Mul(hn::ConvertTo(kF32, hn::Sub(hn::LoadU(kI32, right + i), hn::LoadU(kI32, left + i))),
-                         per_pixel);
+      return [per_pixel, sums = sum_totals_.at(0), squares = square_totals_.at(0),
+              left = place_of(x + rect_.x + 1),
+              right = place_of(x + rect_.x + 1 + rect_.width)](std::ptrdiff_t first) HAAR_LAMBDA {
+        const auto mean_of = [&](const int* totals) HAAR_LAMBDA {
+          const I32 sum =
+              hn::Sub(hn::LoadU(kI32, totals + right + first), hn::LoadU(kI32, totals + left + first));
+          return hn::Mul(hn::ConvertTo(kF32, sum), per_pixel);
         };
-        const auto mean = mean_at(first);
-        const auto variance = hn::Max(hn::NegMulAdd(mean, mean, mean_at(squares + first)), hn::Zero(kF32));
+        const auto mean = mean_of(sums);
+        const auto variance = hn::Max(hn::NegMulAdd(mean, mean, mean_of(squares)), hn::Zero(kF32));
         // Adding 2^23 rounds it to a whole number, which is left in the low half of each lane.
         return hn::BitCast(
             kI16, hn::MulAdd(hn::Sqrt(variance), hn::Set(kF32, kDeviationScale), hn::Set(kF32, 0x1p23F)));
@@ -123,16 +128,16 @@ class Contrast {
  private:
   static HWY_INLINE I16 firsts_of(I16 pairs) { return hn::OddEven(hn::Zero(kI16), pairs); }
 
-  // The running totals of the sums at every other column from `x` on. Those of the squares lie a row further.
-  [[nodiscard]] int* totals_before(int x) const { return totals_.at(x % 2 * length_ / 2 + x / 2); }
+  // Of the totals before a column. Those of the even columns come first.
+  [[nodiscard]] std::ptrdiff_t place_of(int x) const { return x % 2 * length_ / 2 + x / 2; }
 
   HWY_INLINE void add_up_columns() {
     const std::int16_t* sums = sums_.at(0);
-    const int* pair_squares = squares_.at(0);
-    const int* first_squares = squares_.at(length_ / 2);
-    int* even = totals_before(0);
-    int* odd = totals_before(1);
-    const std::ptrdiff_t squares = length_;
+    const int* pair_squares = pair_squares_.at(0);
+    const int* first_squares = first_squares_.at(0);
+    int* sum_totals = sum_totals_.at(0);
+    int* square_totals = square_totals_.at(0);
+    const std::ptrdiff_t odd = place_of(1);
     const bool splits_pairs = splits_pairs_;
     const I16 ones = hn::Set(kI16, 1);
     I32 sum = hn::Zero(kI32);
@@ -141,11 +146,12 @@ class Contrast {
       const I16 columns = hn::Load(kI16, sums + 2 * i);
       const I32 sums_so_far = sums_before(kI32, add_pairs_of_products(columns, ones), sum);
       const I32 squares_so_far = sums_before(kI32, hn::Load(kI32, pair_squares + i), square);
-      hn::Store(sums_so_far, kI32, even + i);
-      hn::Store(squares_so_far, kI32, even + squares + i);
+      hn::Store(sums_so_far, kI32, sum_totals + i);
+      hn::Store(squares_so_far, kI32, square_totals + i);
       if (!splits_pairs) continue;
-      hn::Store(hn::Add(sums_so_far, add_pairs_of_products(columns, firsts_of(ones))), kI32, odd + i);
-      hn::Store(hn::Add(squares_so_far, hn::Load(kI32, first_squares + i)), kI32, odd + squares + i);
+      hn::Store(hn::Add(sums_so_far, add_pairs_of_products(columns, firsts_of(ones))), kI32,
+                sum_totals + odd + i);
+      hn::Store(hn::Add(squares_so_far, hn::Load(kI32, first_squares + i)), kI32, square_totals + odd + i);
     }
   }
 
@@ -153,8 +159,10 @@ class Contrast {
   std::ptrdiff_t length_;
   Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
   Buffer<std::int16_t> sums_;  // By column.
-  Buffer<int> squares_;        // Of each pair of columns, and then of each pair's first.
-  Buffer<int> totals_;
+  Buffer<int> pair_squares_;
+  Buffer<int> first_squares_;
+  Buffer<int> sum_totals_;  // These two run along the row.
+  Buffer<int> square_totals_;
   int width_ = 0;
   int step_ = 1;
   bool splits_pairs_ = false;
