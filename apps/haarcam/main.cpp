@@ -76,7 +76,7 @@ class CameraRun {
       take_sources();
     }
     if (frames_ == 0) return status_;
-    attempt([&] { write_summary(); });
+    attempt([&] { save_summary(); });
     if (command_->stats) {
       const double processor = static_cast<double>(std::clock() - processor_before) / CLOCKS_PER_SEC;
       const auto frames = static_cast<double>(frames_);
@@ -123,12 +123,10 @@ class CameraRun {
     }
   }
 
-  void write_summary() const {
+  void save_summary() const {
     if (command_->summary.empty()) return;
-    std::string text(kSummaryHeader);
-    for (const std::string& lines : summaries_) text += lines;
     check_replaceable(command_->summary, command_->force, is_our_summary);
-    write_whole_file(command_->summary, text);
+    write_summary(command_->summary, summaries_);
   }
 
   // A failure sets the status and ends no other work. A cause that strikes again, as a full disk, is told

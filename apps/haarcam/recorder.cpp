@@ -14,7 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kMarkKey = "comment";
-constexpr const char* kMark = "Recorded by haarcam";
 
 // About this much of the end is lost if the program is killed.
 constexpr std::int64_t kFragment = kSecond / 2;
@@ -26,6 +25,12 @@ const char* format_for(const fs::path& path) {
   if (extension == ".mkv") return "matroska";
   if (extension == ".avi") return "avi";
   throw Failure("-o {}: name a .mp4, .mov, .mkv or .avi file", path.string());
+}
+
+// Editors keep a comment, and a recording that may be cut off can have no checksum. But a video that is made
+// from it gets another name.
+std::string mark_for(const fs::path& path) {
+  return fmt::format("Recorded by haarcam, {:.8}", digest_of(resolved(path).filename().native()));
 }
 
 std::string url_of(const fs::path& path) { return "file:" + path.string(); }
@@ -42,7 +47,7 @@ bool is_our_recording(const fs::path& path) {
   const AVInputFormat* format = av_find_input_format(format_for(path));
   if (avformat_open_input(&file, url_of(path).c_str(), format, nullptr) < 0) return false;
   const AVDictionaryEntry* mark = av_dict_get(file->metadata, kMarkKey, nullptr, 0);
-  const bool is_marked = mark != nullptr && std::string_view(mark->value) == kMark;
+  const bool is_marked = mark != nullptr && mark->value == mark_for(path);
   avformat_close_input(&file);
   return is_marked;
 }
@@ -89,7 +94,7 @@ void Recorder::start(cv::Size size, const Frame& first) {
   AVFormatContext* context = nullptr;
   check(avformat_alloc_output_context2(&context, nullptr, format_, url_of(draft.path()).c_str()));
   std::shared_ptr<AVFormatContext> file(context, close_file);
-  check_memory(av_dict_set(&file->metadata, kMarkKey, kMark, 0));
+  check_memory(av_dict_set(&file->metadata, kMarkKey, mark_for(path_).c_str(), 0));
   file->flush_packets = 1;
   file->max_interleave_delta = 4 * kFragment;
   file->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // For FLAC in MP4.

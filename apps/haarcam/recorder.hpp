@@ -10,7 +10,7 @@
 
 namespace haar::apps {
 
-/// Whether the file is a video that `Recorder` wrote.
+/// Whether the file is a video that `Recorder` wrote under this name.
 bool is_our_recording(const std::filesystem::path& path);
 
 /// Writes a video file. It has its name from the first frame on, and plays wherever the writing stops.

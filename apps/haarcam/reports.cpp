@@ -1,15 +1,25 @@
 #include "apps/haarcam/reports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <sys/xattr.h>
 
+#include <cerrno>
 #include <fstream>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "apps/common/records.hpp"
 #include "apps/common/text.hpp"
+#include "apps/common/whole_file.hpp"
 
 namespace haar::apps {
 namespace {
+
+constexpr std::string_view kSummaryHeader =
+    "source,id,first_frame,first_time,last_frame,last_time,sightings,best_frame,best_time,"
+    "best_x,best_y,best_width,best_height,best_neighbors\n";
+// CSV has no place for a checksum. On a file system without attributes, the header is the only mark.
+constexpr const char* kDigestAttribute = "user.haardetect.sha256";
 
 // The MOT Challenge counts frames and pixels from 1, and has -1 for a place in the world that is not known.
 std::string mot_lines(std::int64_t frame, std::span<const Face> faces, const std::string& last_field) {
@@ -49,10 +59,24 @@ std::string summary_lines(const Source& source, std::span<const Track> tracks) {
   return lines;
 }
 
+void write_summary(const std::filesystem::path& path, std::span<const std::string> lines) {
+  const std::string text = fmt::format("{}{}", kSummaryHeader, fmt::join(lines, ""));
+  const std::string digest = digest_of(text);
+  DraftFile draft(path);
+  draft.write(text);
+  setxattr(draft.path().c_str(), kDigestAttribute, digest.data(), digest.size(), 0);
+  draft.keep();
+}
+
 bool is_our_summary(const std::filesystem::path& path) {
-  std::string start(kSummaryHeader.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kSummaryHeader;
+  std::ifstream file(path, std::ios::binary);
+  std::string text(kSummaryHeader.size(), '\0');
+  file.read(text.data(), std::ssize(text));
+  if (text != kSummaryHeader) return false;
+  const std::string digest = digest_of(text.append(std::istreambuf_iterator(file), {}));
+  std::string stored(digest.size(), '\0');
+  return getxattr(path.c_str(), kDigestAttribute, stored.data(), stored.size()) < 0 ? errno == ENOTSUP
+                                                                                    : stored == digest;
 }
 
 }  // namespace haar::apps

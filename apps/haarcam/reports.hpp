@@ -6,7 +6,6 @@
 #include <haardetect/tracker.hpp>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "apps/haarcam/command.hpp"
 
@@ -16,13 +15,12 @@ namespace haar::apps {
 std::string frame_lines(const CameraCommand& command, const Source& source, std::int64_t frame,
                         double seconds, const TrackedFrame& found);
 
-inline constexpr std::string_view kSummaryHeader =
-    "source,id,first_frame,first_time,last_frame,last_time,sightings,best_frame,best_time,"
-    "best_x,best_y,best_width,best_height,best_neighbors\n";
-
 std::string summary_lines(const Source& source, std::span<const Track> tracks);
 
-/// Its header is the mark of a summary, as CSV has no other place for one.
+/// Takes the lines of each source.
+void write_summary(const std::filesystem::path& path, std::span<const std::string> lines);
+
+/// Whether the file is a summary that we wrote and that has not changed since.
 bool is_our_summary(const std::filesystem::path& path);
 
 }  // namespace haar::apps

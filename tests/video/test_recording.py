@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from clips import H264, JSON, QUIET, encode, frames_of, probe, size_of, small, times_in, tone
+from clips import H264, JSON, QUIET, encode, ffmpeg, frames_of, probe, size_of, small, times_in, tone
 from programs import PATIENCE, failure, files_in, haarcam, limited, records, running
 from servers import jpegs, serving
 from videos import RATE, drawn_box, read_video, scene, write_video
@@ -90,6 +90,14 @@ def test_a_source_that_fails_leaves_the_earlier_recording():
     haarcam(encode(small(2), "in.mp4"), *QUIET, "-o", "out.mp4")
     failure("haarcam", "missing.mp4", *QUIET, "-o", "out.mp4")
     assert len(times_in("out.mp4")) == 2
+
+
+def test_a_video_made_from_a_recording_is_the_users():
+    video = encode(small(2), "in.mp4")
+    haarcam(video, *QUIET, "-o", "marked.mp4")
+    ffmpeg("-i marked.mp4 -vf hflip edited.mp4")
+    assert b"Recorded by haarcam" in Path("edited.mp4").read_bytes()
+    assert "--force" in failure("haarcam", video, *QUIET, "-o", "edited.mp4")
 
 
 @pytest.mark.parametrize("source", ["./in.mp4", "link.mp4", "twin.mp4", "file://{}", "-", "/dev/stdin"])

@@ -1,6 +1,7 @@
 """What haarcam finds, prints and saves. tests/track has the rules for ids."""
 
 import csv
+import os
 import re
 import shutil
 from pathlib import Path
@@ -81,6 +82,19 @@ def test_a_summary_replaces_only_a_summary():
     haarcam(*arguments, "--force")
     haarcam(*arguments)
     assert table("faces.csv") == []
+
+
+def test_an_edited_summary_is_the_users():
+    arguments = (encode([scene(0)] * 3, "in.mp4"), *QUIET, "--summary", "faces.csv")
+    try:
+        os.setxattr("in.mp4", "user.trial", b"")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    haarcam(*arguments)
+    edited = Path("faces.csv").read_text().replace("in.mp4", "Anna")
+    Path("faces.csv").write_text(edited)
+    assert "--force" in failure("haarcam", *arguments)
+    assert Path("faces.csv").read_text() == edited
 
 
 def test_a_crop_is_the_unmarked_face_in_its_clearest_frame():
