@@ -119,6 +119,21 @@ TEST(OpenCvImages, AllKindsGiveTheSameBoxes) {
   EXPECT_EQ(to_rect(Detector().detect(haar::view_of(bgr)).at(0).box), expected[0]);
 }
 
+TEST(OpenCvImages, ASensorsBitsAreFoundInSixteen) {
+  const cv::Mat bgr = photo();
+  const std::vector<cv::Rect> expected = detect(bgr);
+  ASSERT_EQ(expected.size(), 1);
+  for (const int factor : {1, 16, 64}) {
+    cv::Mat sensor;
+    cv::Mat opaque;
+    bgr.convertTo(sensor, CV_16U, factor, factor - 1);
+    cv::cvtColor(sensor, opaque, cv::COLOR_BGR2BGRA);
+    EXPECT_EQ(cv::norm(detail::in_full_range(sensor), bgr), 0);
+    EXPECT_EQ(detect(sensor), expected);
+    EXPECT_EQ(Detector().detect(opaque), expected);
+  }
+}
+
 TEST(OpenCvImages, SearchesAndTrackersTakeMatricesAndSizes) {
   const cv::Mat image = photo();
   const Options options{.min_size = cv::Size(60, 70), .max_size = image.size()};

@@ -5,6 +5,7 @@
 #include <haardetect/error.hpp>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #ifdef __cpp_structured_bindings  // C++17, also where `__cplusplus` understates it, as with MSVC.
@@ -62,10 +63,28 @@ haar_image rows_of(const Matrix& matrix, haar_memory memory) {
   return image;
 }
 
+/// A 16-bit matrix that holds a sensor's 8 to 14 bits as they came becomes the top 8 of those.
+inline cv::Mat in_full_range(const cv::Mat& matrix) {
+  const int channels = matrix.channels();
+  if (matrix.depth() != CV_16U || channels > 4) return matrix;
+  const cv::Mat without_alpha =
+      channels % 2 == 1 ? matrix : matrix.mul(channels == 2 ? cv::Scalar(1) : cv::Scalar(1, 1, 1));
+  const double brightest = cv::norm(without_alpha, cv::NORM_INF);
+  if (brightest >= 1 << 14) return matrix;
+  double scale = 1;
+  while (brightest * scale >= 256) scale /= 2;
+  cv::Mat top;
+  matrix.convertTo(top, CV_8U, scale, (scale - 1) / 2);  // The offset makes it round down.
+  return top;
+}
+
 /// Any of OpenCV's images. A `cv::UMat` or an expression has pixels in reach only while a matrix holds them.
 struct HeldImage {
   explicit HeldImage(cv::InputArray array)
-      : holder(array.isGpuMat() ? cv::Mat() : array.getMat()),
+      : HeldImage(array, array.isGpuMat() ? cv::Mat() : in_full_range(array.getMat())) {}
+
+  HeldImage(cv::InputArray array, cv::Mat on_host)
+      : holder(std::move(on_host)),
         image(array.isGpuMat() ? rows_of(*static_cast<const cv::cuda::GpuMat*>(array.getObj()), HAAR_DEVICE)
                                : rows_of(holder, HAAR_HOST)) {
     if (holder.dims > 2) {
@@ -97,7 +116,7 @@ inline std::vector<cv::Rect> detect(cv::InputArray image, Options options = {}) 
 
 /// Borrows the pixels of a grey, BGR or BGRA matrix or sub-matrix.
 [[nodiscard]] inline ImageView view_of(const cv::Mat& image) {
-  return Bridge::view_of(detail::HeldImage(image).image);
+  return Bridge::view_of(detail::HeldImage(image, image).image);
 }
 
 /// The same in device memory. `stream` is the `cudaStream_t` that detection is ordered on, as from
