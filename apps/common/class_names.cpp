@@ -27,7 +27,7 @@ std::string short_name(const std::string& cascade) {
 }
 
 std::string class_found_by(const std::string& cascade) {
-  constexpr const char* kFaceWord = "(?i:(?<!sur|inter|type)faces?)(?![a-z])";
+  constexpr const char* kFaceWord = "(?i:(?<!sur|inter|type|cat|dog|cat[-_]|dog[-_])faces?)(?![a-z])";
   const std::string name = short_name(cascade);
   if (g_regex_match_simple(kFaceWord, name.c_str(), {}, {}) != 0) return "face";
   // opencv_traincascade calls every cascade that.

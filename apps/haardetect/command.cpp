@@ -1,10 +1,12 @@
 #include "apps/haardetect/command.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "apps/common/command_line.hpp"
 #include "apps/common/console.hpp"
+#include "apps/common/text.hpp"
 
 namespace haar::apps {
 namespace {
@@ -89,8 +91,10 @@ std::string deciding_options_of(const CLI::App& app) {
   std::string text;
   for (const CLI::Option* option : app.get_options()) {
     if (harmless.contains(option->get_name())) continue;
-    for (const std::string& value : option->results())
+    for (std::string_view value : option->results()) {
+      if (value.size() > 1 && value.ends_with('/')) value.remove_suffix(1);  // As a shell completes a folder.
       text += fmt::format(" {}={}", option->get_name(), value);
+    }
   }
   return text;
 }
@@ -114,6 +118,11 @@ void check_results(const PhotoCommand& command) {
 
 void check_pictures(const PhotoCommand& command, bool has_crop_size) {
   constexpr int kLargestCrop = 8192;
+  const std::set<std::string> of_results = {".json", ".jsonl", ".csv", ".txt"};
+  if (std::error_code ignored; of_results.contains(extension_of(command.output)) &&
+                               !std::filesystem::is_directory(command.output, ignored)) {
+    throw Failure("-o is for marked pictures; save the results with > {}", command.output);
+  }
   const bool margin_is_share = command.margin >= 0 && command.margin <= 4;
   if (!margin_is_share) throw Failure("--margin is a share of the face's size, from 0 to 4, such as 0.3");
   if (has_crop_size && (command.crop_size < 1 || command.crop_size > kLargestCrop)) {

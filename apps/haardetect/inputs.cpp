@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <iterator>
 #include <sstream>
 
 #include "apps/common/console.hpp"
@@ -67,18 +68,9 @@ bool lies_in(const fs::path& file, const std::string& folder) {
 }
 
 // A folder that is both read and written would otherwise get crops of crops.
-void drop_earlier_results(std::vector<Input>& inputs, const PhotoCommand& command) {
-  bool one_was_named = false;
-  const std::size_t dropped = std::erase_if(inputs, [&](const Input& input) {
-    const bool is_result = can_save_as(input.path) &&
-                           (lies_in(input.path, command.output) || lies_in(input.path, command.crops)) &&
-                           source_of(input.path);
-    one_was_named |= is_result && !input.in_folder;
-    return is_result;
-  });
-  if (one_was_named || (dropped > 0 && inputs.empty())) {
-    tell(fmt::format("earlier results in the output folder are not searched ({} passed over)", dropped));
-  }
+bool is_earlier_result(const Input& input, const PhotoCommand& command) {
+  return can_save_as(input.path) &&
+         (lies_in(input.path, command.output) || lies_in(input.path, command.crops)) && source_of(input.path);
 }
 
 void add_folder(const fs::path& folder, const fs::path& name, std::vector<Input>& inputs) {
@@ -113,16 +105,26 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
     throw Failure("standard input (-) can be read only once");
   }
   std::vector<Input> inputs;
+  std::size_t passed_over = 0;
+  bool one_gave_nothing = false;
+  const bool is_single = is_single_file(command);
   const auto add = [&](const std::string& path) {
+    std::vector<Input> named;
     if (is_folder(path)) {
-      add_folder(path, {}, inputs);
+      add_folder(path, {}, named);
     } else {
-      inputs.push_back({.path = path, .name = path == "-" ? "stdin" : fs::path(path).filename()});
+      named.push_back({.path = path, .name = path == "-" ? "stdin" : fs::path(path).filename()});
     }
+    const std::size_t results = std::erase_if(
+        named, [&](const Input& input) { return !is_single && is_earlier_result(input, command); });
+    passed_over += results;
+    one_gave_nothing |= results > 0 && named.empty();
+    std::ranges::move(named, std::back_inserter(inputs));
   };
   std::ranges::for_each(command.inputs, add);
   if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
-  if (!is_single_file(command)) drop_earlier_results(inputs, command);
+  if (one_gave_nothing)
+    tell(fmt::format("earlier results in the output folder are not searched ({} passed over)", passed_over));
   return inputs;
 }
 

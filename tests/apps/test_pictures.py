@@ -64,6 +64,7 @@ def test_a_square_crop_at_the_edge_stays_inside_the_photo():
         ("haarcascade_eye.xml", [], "eye1"),
         ("cascade.xml", [], "object1"),
         ("surface.xml", [], "surface1"),
+        ("haarcascade_frontalcatface.xml", [], "frontalcatface1"),
         ("MyFaces.xml", [], "face1"),
         ("cars24.xml", [], "cars24-1"),
         ("cascade.xml", ["--class", "2 eyes"], "2 eyes1"),

@@ -194,3 +194,13 @@ def test_passing_over_a_named_result_is_told(photo):
     (crop,) = written(photo, "--crops", ".", "--margin", 0.5)
     assert "(1 passed over)" in haardetect(photo, crop, "--crops", ".").stderr
     assert written(crop, "--crops", ".") == ["./face-face1-face1.png"]
+
+
+def test_a_named_folder_of_earlier_results_is_not_passed_over_in_silence(photo):
+    haardetect(photo, "--crops", "avatars")
+    assert "(1 passed over)" in haardetect("avatars", photo, "--crops", ".").stderr
+
+
+def test_results_are_not_taken_for_a_folder_of_pictures(photo):
+    assert "> faces.json" in failure("haardetect", photo, photo, "--format", "json", "-o", "faces.json")
+    assert files_in(".") == ["face.png"]

@@ -80,6 +80,11 @@ def test_other_options_are_refused(option):
     assert Path("progress").read_bytes() == before
 
 
+def test_a_folder_may_gain_a_slash():
+    first = haardetect("in", *RESUME, "--crops", "faces").stdout
+    assert haardetect("in", *RESUME, "--crops", "faces/").stdout == first
+
+
 def test_a_cascade_that_has_changed_is_refused():
     shutil.copy(CASCADES / "haarcascade_eye.xml", "mine.xml")
     resumed("--cascade", "mine.xml")
