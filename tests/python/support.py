@@ -1,5 +1,6 @@
 """Test images and helpers. They need NumPy alone."""
 
+import io
 import os
 import subprocess
 import sys
@@ -36,6 +37,13 @@ class TensorFlowTensor:
 def rows(found):
     """Detections as plain values that compare with ==."""
     return list(zip(found.boxes.tolist(), found.neighbors.tolist(), found.scores.tolist(), strict=True))
+
+
+def saved(image, kind, **options):
+    """The content of a PIL image's file."""
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
 
 
 def run(*command, **options):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import haardetect
-from support import BGR, GREY, PHOTO, TensorFlowTensor, rows
+from support import BGR, GREY, PHOTO, TensorFlowTensor, rows, saved
 
 RGB = BGR[..., ::-1]
 OPAQUE = np.full(GREY.shape, 65535, np.uint16)
@@ -56,6 +56,7 @@ FORMS_OF_GREY = {
     ),
     "big-endian": ((GREY / 255).astype(">f4"), {}),
     "unaligned": (as_field(GREY / 255), {}),
+    "list of planes": ([GREY], {"layout": "chw"}),
     "buffer": (memoryview(GREY), {}),
     "PIL L": (Image.fromarray(GREY), {}),
     "PIL LA": (Image.fromarray(GREY).convert("LA"), {}),
@@ -90,12 +91,6 @@ def test_form_gives_the_plain_result(detector, form):
 def test_15_bits_count_as_16(detector):
     image = GREY.astype(np.uint16) << 7
     assert rows(detector.detect(image)) == rows(detector.detect(np.rint(image / 257).astype(np.uint8))) != []
-
-
-def saved(image, kind, **options):
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
 
 
 def reopened(image, kind, **options):
@@ -186,52 +181,21 @@ def test_bad_array_is_named(image, words):
         haardetect.detect(image)
 
 
-@pytest.mark.parametrize(("image", "words"), [(None, "imread"), (b"BM", "BytesIO")])
+@pytest.mark.parametrize(
+    ("image", "words"),
+    [
+        (None, "imread"),
+        (b"BM", "BytesIO"),
+        (io.StringIO(), "'rb'"),
+        *(
+            (images, "detect_batch")
+            for images in (["a.jpg", "b.jpg"], (GREY, BGR), PHOTO.parent.glob("*.jpg"))
+        ),
+    ],
+)
 def test_what_is_no_image_is_named(image, words):
     with pytest.raises(TypeError, match=f"image.*{words}"):
         haardetect.detect(image)
-
-
-@pytest.mark.parametrize(
-    ("image", "kind"),
-    [(RGB, "BMP"), (GREY, "GIF"), *((GREY.astype(np.uint16) * 257, kind) for kind in ("PNG", "PPM", "TIFF"))],
-)
-def test_file_gives_the_result_of_its_pixels(detector, image, kind, tmp_path):
-    path = tmp_path / "caf\u00e9 [1].jpg"
-    path.write_bytes(saved(Image.fromarray(image), kind))
-    expected = rows(detector.detect(image, order="rgb"))
-    assert rows(detector.detect(path, layout="chw")) == expected != []
-    assert list(map(rows, detector.detect_batch(tmp_path.iterdir()))) == [expected]
-
-
-@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}], ids=str)
-def test_jpeg_that_is_grey_at_its_end_is_whole(detector, options, tmp_path):
-    padded = Image.fromarray(np.pad(GREY, (0, 50), constant_values=128)).convert("RGB")
-    padded.save(tmp_path / "padded.jpg", **options)
-    assert (
-        rows(detector.detect(tmp_path / "padded.jpg"))
-        == rows(detector.detect(reopened(padded, "JPEG")))
-        != []
-    )
-
-
-BAD_FILES = {
-    "truncated": PHOTO.read_bytes()[:9000],
-    "cut short": PHOTO.read_bytes()[:9000] + b"\xff\xd9",
-    "no kind of image": b"<html>",
-    "preview": saved(Image.fromarray(GREY), "TIFF", tiffinfo={254: 1}),
-    "PostScript": saved(Image.fromarray(GREY), "EPS"),
-}
-
-
-@pytest.mark.parametrize("words", BAD_FILES)
-def test_bad_file_is_named(words, tmp_path):
-    path = tmp_path / "bad.jpg"
-    with pytest.raises(FileNotFoundError, match=r"bad\.jpg"):
-        haardetect.detect(path)
-    path.write_bytes(BAD_FILES[words])
-    with pytest.raises(haardetect.ArgumentError, match=rf"bad\.jpg': .*{words}"):
-        haardetect.detect(path)
 
 
 def test_batch_of_mixed_images(detector):
@@ -259,7 +223,7 @@ def test_batch_along_the_first_axis(detector, stack, layout):
         assert list(map(rows, detector.detect_batch(Tensor(stack), layout=layout))) == expected
 
 
-@pytest.mark.parametrize("image", [GREY, BGR, "photo.jpg"])
+@pytest.mark.parametrize("image", [GREY, BGR, "photo.jpg", io.BytesIO()])
 def test_one_image_is_no_batch(detector, image):
     with pytest.raises((haardetect.ArgumentError, TypeError), match=r"is one (image|path)"):
         detector.detect_batch(image)

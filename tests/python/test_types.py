@@ -36,11 +36,15 @@ def test_help_names_the_types_of_image():
 def test_mypy_accepts_right_calls_and_refuses_wrong_ones(tmp_path):
     # With --strict, an ignore that hides no error is an error itself.
     (tmp_path / "program.py").write_text("""
-import haardetect, numpy, pathlib, PIL.Image
+import haardetect, io, numpy, pathlib, PIL.Image
 found = haardetect.detect("photo.jpg", ["face", "eye"], thorough=True, min_size="5%")
 picture: PIL.Image.Image = found[found.neighbors > 5].draw()
 x, y, width, height = found[0]
 haardetect.Detector().detect_batch([picture, pathlib.Path("photo.jpg"), numpy.zeros((9, 9))])
+count: int = found.shape[0] + found.size + found.tolist()[0][0] + found.astype(int).ndim + found.max()
+haardetect.detect(io.BytesIO())
+haardetect.detect(open("photo.jpg", "rb"))
+found.to_list()  # type: ignore[attr-defined]
 haardetect.detect(42)  # type: ignore[arg-type]
 haardetect.detect(picture, minSize=30)  # type: ignore[call-arg]
 haardetect.train([picture], efort=2)  # type: ignore[call-arg]

@@ -36,7 +36,7 @@ def detect(
     """Find faces, or what another cascade detects.
 
     Args:
-        image: A file's path, a NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA GPU.
+        image: A path, a binary file, a NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA GPU.
         cascade: One of `BUILTIN_CASCADES`, the path of an XML file, or such a file's bytes; or several.
         scale_factor: From one size searched to the next; above 1.
         min_neighbors: A detection needs more raw hits than this. 0 gives the raw hits.

@@ -1,6 +1,5 @@
 """`Detector`."""
 
-import os
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +9,7 @@ from haardetect._arguments import Backend, Size, detection_options, detection_se
 from haardetect._cascades import CascadeSource, load_cascade, portable, shared_detector
 from haardetect._detections import Detections, Source, detections_from
 from haardetect._errors import ArgumentError
-from haardetect._images import ImageLike, Layout, Order, Tensor, borrowed, image_from
+from haardetect._images import ImageLike, Layout, Order, Tensor, borrowed, image_from, is_file
 
 
 class PendingDetections:
@@ -64,8 +63,8 @@ class Detector:
         """Find the objects in one image.
 
         Args:
-            image: A file's path, a NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA GPU. An
-                array is grey or has 1 to 4 channels, of uint8, uint16, or float32 or float64 in 0..1.
+            image: A path, a binary file, a NumPy array, a PIL image, or a DLPack tensor on the CPU or a CUDA
+                GPU. An array is grey or has 1 to 4 channels, of uint8, uint16, or float32 or float64 in 0..1.
             scale_factor: From one size searched to the next; above 1.
             min_neighbors: A detection needs more raw hits than this. 0 gives the raw hits.
             min_size: The smallest object: (width, height), one number for both, or a share of the image's
@@ -92,8 +91,8 @@ class Detector:
         """Do `detect` on each image of a list, or along an array's first axis, overlapping them in time."""
         options = detection_options(scale_factor, min_neighbors, min_size, max_size)
         native = self._native()
-        if isinstance(images, str | os.PathLike):
-            raise TypeError("images is one path; give a list of them, or call detect")
+        if is_file(images):
+            raise TypeError("images is one path or file; give a list of them, or call detect")
         shape = tuple(getattr(images, "shape", ()))
         if len(shape) == 2 or (len(shape) == 3 and 1 <= shape[2] <= 4):
             raise ArgumentError(f"images has the shape {shape}: that is one image; give it to detect")
@@ -104,7 +103,7 @@ class Detector:
         each = list(images)
         sources = [Source.of(image, order, layout) for image in each]
         views = (image_from(image, order, layout) for image in each)
-        if any(source.path for source in sources):
+        if any(map(is_file, each)):
             # One at a time, since a folder's photos would not fit in memory.
             batch = [native.detect(view, options) for view in views]
         else:
