@@ -53,9 +53,13 @@ class DeepTrees {
         } else if (std::is_same_v<Nodes, LbpNodes> && source.is_column &&
                    2 * visitors.size() > vectors.size()) {
           // Sweeping a whole column costs as much as visiting half of it.
-          VectorArray<Sides, kMostVectors> sides;
-          features.visit(node, vectors, [&](std::size_t i, Sides both) HAAR_LAMBDA { sides[i] = both; });
-          for (std::size_t i = 0; i < visitors.size(); ++i) part(i, sides[visitors[i].index]);
+          VectorArray<Mask, kMostVectors> go_right;
+          features.visit(node, vectors,
+                         [&](std::size_t i, Sides sides) HAAR_LAMBDA { go_right[i] = sides.right; });
+          for (std::size_t i = 0; i < visitors.size(); ++i) {
+            const Mask right = go_right[visitors[i].index];
+            part(i, Sides{hn::Not(right), right});
+          }
         } else {
           features.visit(node, visitors, part);
         }
