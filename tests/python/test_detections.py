@@ -3,7 +3,6 @@
 import io
 import json
 import pickle
-import random
 
 import numpy as np
 import pytest
@@ -81,34 +80,6 @@ def test_it_stands_for_its_boxes():
     assert found.tolist() == boxes.tolist() != three().tolist()
     with pytest.raises(AttributeError, match="score"):
         _ = found.score
-
-
-@pytest.mark.filterwarnings("ignore:you are shuffling")
-@pytest.mark.parametrize("generator", [random.Random, np.random.RandomState, np.random.default_rng])
-def test_shuffling_moves_whole_detections(generator):
-    for seed in range(8):
-        found, expected = three(), three().to_dicts()
-        generator(seed).shuffle(found)
-        generator(seed).shuffle(expected)
-        assert found.to_dicts() == expected
-
-
-def test_assigning_rows_does_what_it_does_to_an_array():
-    found, boxes = three(), three().boxes
-    for array in (found, boxes):
-        array[0] = array[1]
-        array[1] = array[0]
-        array[-1] += 1
-        array[0][2] = 7
-        array[1] = array[2][::-1]
-    assert found.tolist() == boxes.tolist()
-
-
-def test_sorting_in_place_warns():
-    found = three()
-    with pytest.warns(UserWarning, match="argsort"):
-        found.sort(axis=0)
-    assert found.tolist() == np.sort(three().boxes, axis=0).tolist()
 
 
 def test_dicts_are_plain_values():

@@ -1,7 +1,6 @@
 """`Detections`, the result of every search."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -68,8 +67,6 @@ class Detections(NDArrayOperatorsMixin):
     parts: "list[Detections]"
     """For each object, what the cascades of `within` found in it, in the image's coordinates."""
     _source: Source = field(default_factory=Source, kw_only=True)
-    # The two rows of what may be the first half of a swap, and the detection that it overwrote.
-    _swap: "tuple[int, int, Detections] | None" = field(default=None, init=False)
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """Return a dict of plain values for each detection, as for JSON or a data frame."""
@@ -102,35 +99,13 @@ class Detections(NDArrayOperatorsMixin):
     @overload
     def __getitem__(self: Self, key: Rows) -> Self: ...
     def __getitem__(self, key: Any) -> Any:
-        if self._swap:
-            self._swap = None
         if isinstance(key, tuple) or not (isinstance(key, slice) or np.ndim(key) == 1):
             return self.boxes[key]
         arrays = {name: getattr(self, name)[key] for name in ["boxes", *self._KEYS]}
         return replace(self, **arrays, parts=[self.parts[row] for row in np.arange(len(self))[key]])
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        origin = self._row_viewed_by(value) if isinstance(key, int | np.integer) else None
-        swap, self._swap = self._swap, None
-        if origin is None:
-            self.boxes[key] = value
-            return
-        # A swap, as in `shuffle`, takes views of two rows, and has overwritten one when it assigns it.
-        row = range(len(self))[key]
-        if swap and swap[:2] == (origin, row):
-            moved = swap[2]
-        else:
-            moved = self[[origin]]
-            self._swap = row, origin, self[[row]]
-        for name in ["boxes", *self._KEYS, "parts"]:
-            getattr(self, name)[row] = getattr(moved, name)[0]
-
-    def _row_viewed_by(self, value: object) -> int | None:
-        if not isinstance(value, np.ndarray) or not np.may_share_memory(value, self.boxes):
-            return None
-        row: int = (value.ctypes.data - self.boxes.ctypes.data) // self.boxes.strides[0]
-        is_row = 0 <= row < len(self) and value.__array_interface__ == self.boxes[row].__array_interface__
-        return row if is_row else None
+        self.boxes[key] = value
 
     def __repr__(self) -> str:
         title = f"{len(self) or 'No'} detection{'' if len(self) == 1 else 's'}"
@@ -177,12 +152,6 @@ class Detections(NDArrayOperatorsMixin):
         def __getattr__(self, name: str) -> Any:
             if name.startswith("_") or not hasattr(np.ndarray, name):
                 raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-            if name in ("sort", "partition"):
-                warnings.warn(
-                    f"{name} moves single numbers, which mixes up the boxes and leaves their scores behind; "
-                    "reorder detections by indexing, as in found[found[:, 0].argsort()]",
-                    stacklevel=2,
-                )
             return getattr(self.boxes, name)
 
 
