@@ -3,6 +3,7 @@
 #include "apps/common/console.hpp"
 #include "apps/haartrain/old_flags.hpp"
 #include "apps/labels/data_options.hpp"
+#include "apps/labels/files.hpp"
 
 namespace haar::apps {
 namespace {
@@ -78,6 +79,10 @@ std::optional<TrainCommand> parse_train_command(int argc, char** argv) {
   if (command.data.data.empty()) throw Failure("name the labelled photos or crops; see haartrain --help");
   if (command.output.empty() || command.output == "-") {
     throw Failure("name the cascade's file, as in -o object.xml");
+  }
+  if (command.output.ends_with('/') || is_folder(command.output)) {
+    throw Failure("-o needs a file name, not a folder, as in -o {}",
+                  (std::filesystem::path(command.output) / "object.xml").string());
   }
   command.data.sample_size = command.options.window;
   command.data.outputs = {command.output, command.sheet};

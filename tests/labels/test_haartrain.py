@@ -141,6 +141,8 @@ def test_faults_are_named_before_training(photos):
     assert "no object" in failure("haartrain", save("info.dat", "crops/a.png 0"), "-o", "a.xml")
     assert "cannot write" in failure("haartrain", photos, "-o", "info.dat/a.xml")
     assert "-o object.xml" in failure("haartrain", photos)
+    for folder in ("models/", "crops"):
+        assert "-o needs a file name" in failure("haartrain", "not_read", "-o", folder)
     assert "--vary must be from" in failure("haartrain", photos, "-o", "a.xml", "--vary", -1)
     assert not Path("a.xml").exists()
 
