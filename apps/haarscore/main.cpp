@@ -1,5 +1,7 @@
 // haarscore: measures a cascade on labelled photos.
 
+#include <algorithm>
+
 #include "apps/common/console.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/haarscore/command.hpp"
@@ -11,6 +13,15 @@
 
 namespace haar::apps {
 namespace {
+
+// Whole photos whose labels are elsewhere would otherwise get a poor score without a cause.
+void tell_of_crops(const std::vector<Entry>& entries) {
+  const auto crops = std::ranges::count_if(
+      entries, [](const Entry& entry) { return !entry.annotation.has_background && !entry.held.memory; });
+  if (crops == 0) return;
+  tell(fmt::format("found no labels for {} of {} images, and took each as a crop that the object fills",
+                   crops, entries.size()));
+}
 
 void run(ScoreCommand command) {
   prepare_codecs(1);
@@ -24,6 +35,7 @@ void run(ScoreCommand command) {
   command.data.outputs = {command.plot, command.sheet};
   const std::vector<Entry> entries = read_data(command.data);
   const Score score = scorer.score(entries);
+  tell_of_crops(entries);
   print(report_of(score, entries, command.format));
   if (!command.plot.empty()) write_whole_file(command.plot, plot_of(score));
   if (!command.sheet.empty()) save_sheet(score, entries, command.sheet, command.force);

@@ -6,16 +6,15 @@
 #include <iterator>
 #include <map>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "apps/common/console.hpp"
-#include "apps/common/input_files.hpp"
 #include "apps/common/text.hpp"
 #include "apps/images/image_file.hpp"
 #include "apps/images/mark.hpp"
+#include "apps/images/save.hpp"
+#include "apps/labels/collection.hpp"
 #include "apps/labels/files.hpp"
-#include "apps/labels/folder.hpp"
 
 namespace haar::apps {
 namespace {
@@ -38,17 +37,21 @@ std::vector<Annotation> read_listed(const std::string& path) {
   return std::move(list.photos);
 }
 
-std::vector<Annotation> read_labelled(const std::string& path, Purpose purpose) {
-  if (is_folder(path)) return read_folder(path, purpose);
+std::vector<Annotation> read_labelled(const std::string& path, const DataOptions& options) {
+  if (is_folder(path)) return read_folder(path, options.purpose, options.label_format);
   if (named_like_image(path)) return {annotation_of_crop(path)};
   const std::string extension = extension_of(path);
   if (extension == ".xml") return {expect(read_voc(path), path, "a Pascal VOC file, with an <annotation>")};
   if (extension == ".json") return expect(read_coco(path), path, "a COCO file, with images and annotations");
   if (extension == ".yaml" || extension == ".yml") {
-    return expect(read_yolo_yaml(path, purpose), path, "a YOLO data set's file, with names or a train part");
+    return expect(read_yolo_yaml(path, options.purpose), path,
+                  "a YOLO data set's file, with names or a train part");
   }
   return read_listed(path);
 }
+
+// Marked copies, crops and sheets show the object, so they are no background.
+bool is_our_picture(const Annotation& photo) { return can_save_as(photo.image) && source_of(photo.image); }
 
 std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
   if (!is_folder(path) && named_like_image(path)) return {{path}};
@@ -57,6 +60,8 @@ std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
     for (const std::string& file : files_under(path)) {
       if (named_like_image(file)) photos.push_back({file});
     }
+    // A folder of nothing else is named for their sake, as for the crops of false boxes.
+    if (!std::ranges::all_of(photos, is_our_picture)) std::erase_if(photos, is_our_picture);
     return photos;
   }
   photos = read_list(path, lookup).photos;
@@ -66,78 +71,20 @@ std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
   return photos;
 }
 
-// A photo that is named twice must not be background in one place and hold an object in the other.
-class Collection {
- public:
-  explicit Collection(const std::vector<std::string>& outputs) {
-    std::ranges::copy_if(outputs, std::back_inserter(outputs_), is_file);
+// Background is only assumed of an image that lacks a YOLO label file.
+bool lacks_label_file(const Entry& entry) {
+  const Annotation& photo = entry.annotation;
+  return photo.in_shares && photo.has_background && photo.label_file.empty();
+}
+
+void review_unlabelled(std::vector<Entry>& entries) {
+  std::erase_if(entries, [](const Entry& entry) {
+    return lacks_label_file(entry) && is_our_picture(entry.annotation);
+  });
+  if (const auto count = std::ranges::count_if(entries, lacks_label_file); count > 0) {
+    tell(fmt::format("{} of {} images have no label file, and count as background", count, entries.size()));
   }
-
-  // Before it is read, so that a file that cannot be read is protected too.
-  void protect(const std::string& input) {
-    inputs_.add(input);
-    refuse_outputs();
-  }
-
-  void add(const std::string& source, std::vector<Annotation> photos) {
-    if (photos.empty()) throw Failure("{}: there is no image in it", source);
-    const std::size_t directness = is_folder(source) ? full_path(source).native().size() : std::string::npos;
-    for (Annotation& photo : photos) {
-      const std::string path = full_path(photo.image);
-      // The sheet of an earlier run may lie in a folder of photos.
-      if (is_earlier_output(path) && is_folder(source)) continue;
-      inputs_.add(photo.image);
-      inputs_.add(photo.label_file);
-      const auto [known, is_new] = known_.try_emplace(path, Known{entries_.size(), directness});
-      if (is_new) {
-        entries_.push_back({std::move(photo)});
-      } else {
-        merge(entries_[known->second.index].annotation, std::move(photo),
-              directness > known->second.directness);
-      }
-    }
-    refuse_outputs();
-  }
-  void add(std::vector<Entry> samples) { std::ranges::move(samples, std::back_inserter(entries_)); }
-
-  std::vector<Entry> take() { return std::move(entries_); }
-
- private:
-  struct Known {
-    std::size_t index;
-    std::size_t
-        directness;  ///< A file names a photo more directly than a folder, and a folder than its parent.
-  };
-
-  void refuse_outputs() const {
-    for (const std::string& output : outputs_) inputs_.refuse(output);
-  }
-
-  [[nodiscard]] bool is_earlier_output(const std::string& path) const {
-    std::error_code no_such_file;
-    return std::ranges::any_of(
-               outputs_, [&](const auto& output) { return fs::equivalent(path, output, no_such_file); }) &&
-           source_of(path);
-  }
-
-  static void merge(Annotation& known, Annotation photo, bool is_more_direct) {
-    // As for a folder of negatives that lies among the crops.
-    const bool was_no_crop = !known.has_background && is_more_direct;
-    if (photo.boxes.empty() && !was_no_crop) return;
-    if (known.boxes.empty() || was_no_crop) {
-      known = std::move(photo);
-    } else if (known.in_shares == photo.in_shares && known.frame == photo.frame) {
-      std::ranges::move(photo.boxes, std::back_inserter(known.boxes));
-    } else {
-      throw Failure("{} is labelled twice, in different formats; name only one of them", known.image);
-    }
-  }
-
-  std::vector<std::string> outputs_;
-  InputFiles inputs_;
-  std::vector<Entry> entries_;
-  std::unordered_map<std::string, Known> known_;
-};
+}
 
 struct ClassUse {
   std::size_t boxes = 0;
@@ -203,7 +150,7 @@ std::vector<Entry> read_data(const DataOptions& options) {
     if (extension_of(path) == ".vec") {
       collection.add(read_vec(path, options.sample_size));
     } else {
-      collection.add(path, read_labelled(path, options.purpose));
+      collection.add(path, read_labelled(path, options));
     }
   }
   for (const std::string& path : options.negatives) {
@@ -212,6 +159,7 @@ std::vector<Entry> read_data(const DataOptions& options) {
   }
   std::vector<Entry> entries = collection.take();
   keep_classes(entries, options.classes);
+  review_unlabelled(entries);
   return entries;
 }
 

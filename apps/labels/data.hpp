@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "apps/labels/entry.hpp"
+#include "apps/labels/folder.hpp"
 #include "apps/labels/label_files.hpp"
-#include "apps/labels/yolo_folder.hpp"
 
 namespace haar::apps {
 
@@ -14,6 +14,7 @@ struct DataOptions {
   std::vector<std::string> data = {};
   std::vector<std::string> negatives = {};
   std::vector<std::string> classes = {};
+  LabelFormat label_format = LabelFormat::any;  ///< Which labels of a folder are read.
   Purpose purpose = Purpose::training;
   Size sample_size = {};  ///< That of a .vec file's samples, if it fits them.
   Lookup negatives_lookup = Lookup::beside_list;

@@ -29,6 +29,12 @@ inline void add_data_options(CLI::App& app, DataOptions& options) {
   app.add_option("--class", options.classes, "The object's class in the labels; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  add_choice(app, "--label-format", options.label_format,
+             {{"yolo", LabelFormat::yolo},
+              {"voc", LabelFormat::voc},
+              {"coco", LabelFormat::coco},
+              {"list", LabelFormat::list}},
+             "yolo, voc, coco or list, to read only those of a folder's labels (all)");
 }
 
 inline void add_sheet_option(CLI::App& app, std::string& path) {

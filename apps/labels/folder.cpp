@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "apps/common/console.hpp"
@@ -11,6 +12,7 @@
 #include "apps/images/image_file.hpp"
 #include "apps/labels/files.hpp"
 #include "apps/labels/label_files.hpp"
+#include "apps/labels/yolo_layout.hpp"
 
 namespace haar::apps {
 namespace {
@@ -34,40 +36,60 @@ Files directly_in(const fs::path& folder, Files files) {
   return files;
 }
 
-// Nothing if there is none. Which of several is meant is for the user to say.
-std::optional<std::string> the_only(const Files& files) {
-  if (files.size() > 1) throw Failure("name one of these label files: {}", fmt::join(files, ", "));
-  return files.empty() ? std::nullopt : std::optional(files.front());
-}
-
 Photos from_yaml(const fs::path& folder, const Files& files, Purpose purpose) {
   Files yamls = directly_in(folder, with_extension(files, {".yaml", ".yml"}));
   std::erase_if(yamls, [](const std::string& file) { return !parse_yolo_yaml(read_text(file)); });
-  const std::optional<std::string> yaml = the_only(yamls);
-  return yaml ? read_yolo_yaml(*yaml, purpose) : std::nullopt;
+  if (yamls.size() > 1) throw Failure("name one of these label files: {}", fmt::join(yamls, ", "));
+  return yamls.empty() ? std::nullopt : read_yolo_yaml(yamls.front(), purpose);
 }
 
-Photos from_voc(const Files& files) {
-  std::vector<Annotation> photos;
+void append(Photos more, std::vector<Annotation>& photos) {
+  if (more) std::ranges::move(*more, std::back_inserter(photos));
+}
+
+void add_voc(const Files& files, std::vector<Annotation>& photos) {
   for (const std::string& file : with_extension(files, {".xml"})) {
     if (std::optional<Annotation> photo = read_voc(file)) photos.push_back(*std::move(photo));
   }
-  return photos.empty() ? Photos() : std::move(photos);
 }
 
-Photos from_coco(const Files& files) {
-  std::vector<Annotation> photos;
-  for (const std::string& file : with_extension(files, {".json"})) {
-    if (Photos more = read_coco(file)) std::ranges::move(*more, std::back_inserter(photos));
+void add_coco(const Files& files, std::vector<Annotation>& photos) {
+  for (const std::string& file : with_extension(files, {".json"})) append(read_coco(file), photos);
+}
+
+void add_lists(const fs::path& folder, const Files& files, std::vector<Annotation>& photos) {
+  for (const std::string& file :
+       directly_in(folder, with_extension(files, {".txt", ".dat", ".lst", ".info"}))) {
+    if (starts_like_labelled_list(read_text(file))) append(read_list(file).photos, photos);
   }
-  return photos.empty() ? Photos() : std::move(photos);
 }
 
-Photos from_list(const fs::path& folder, const Files& files) {
-  Files lists = directly_in(folder, with_extension(files, {".txt", ".dat", ".lst", ".info"}));
-  std::erase_if(lists, [](const std::string& file) { return !starts_like_labelled_list(read_text(file)); });
-  const std::optional<std::string> list = the_only(lists);
-  return list ? Photos(read_list(*list).photos) : std::nullopt;
+void add_yolo(const fs::path& folder, const Files& files, Purpose purpose, std::vector<Annotation>& photos) {
+  if (Photos part = from_yaml(folder, files, purpose)) {
+    // Labels of another format must not bring in the data set's other parts.
+    std::set<std::string> in_part;
+    for (const Annotation& photo : *part) in_part.insert(full_path(photo.image));
+    std::erase_if(photos, [&](const Annotation& photo) { return !in_part.contains(full_path(photo.image)); });
+    append(std::move(part), photos);
+    return;
+  }
+  // Beside labels of another format, a.txt may well be a caption.
+  if (photos.empty() || label_tree_of(folder) || std::ranges::any_of(files, may_be_yolo_labels)) {
+    append(read_yolo_folder(folder, files), photos);
+  }
+}
+
+// Nothing but the name images ties a folder to the labels beside it, which could be those of any other.
+void refuse_labels_next_door(const fs::path& folder, const Files& files) {
+  const fs::path labels = (folder / ".." / "labels").lexically_normal();
+  if (!is_folder(labels) || is_folder(labels / ".." / "images")) return;
+  for (const std::string& file : files) {
+    if (named_like_image(file) &&
+        is_file((labels / fs::path(file).lexically_relative(folder)).replace_extension(".txt"))) {
+      throw Failure("{0}: its labels seem to be in {1}; move that folder into {0}, or rename {0} to images",
+                    folder.string(), labels.string());
+    }
+  }
 }
 
 // Whole photos must not pass for crops because their labels went unread.
@@ -85,18 +107,22 @@ void refuse_unread_labels(const fs::path& folder, const Files& files) {
       throw Failure("{}: its labels seem to be in {}; name that folder", folder.string(), twin->string());
     }
   }
+  refuse_labels_next_door(folder, files);
 }
 
 }  // namespace
 
-std::vector<Annotation> read_folder(const fs::path& folder, Purpose purpose) {
+std::vector<Annotation> read_folder(const fs::path& folder, Purpose purpose, LabelFormat format) {
   const Files files = files_under(folder);
-  Photos photos = from_yaml(folder, files, purpose);
-  if (!photos) photos = from_voc(files);
-  if (!photos) photos = from_coco(files);
-  if (!photos) photos = from_list(folder, files);
-  if (!photos) photos = read_yolo_folder(folder, files);
-  if (photos) return *std::move(photos);
+  const auto wants = [&](LabelFormat one) { return format == one || format == LabelFormat::any; };
+  std::vector<Annotation> photos;
+  if (wants(LabelFormat::voc)) add_voc(files, photos);
+  if (wants(LabelFormat::coco)) add_coco(files, photos);
+  if (wants(LabelFormat::list)) add_lists(folder, files, photos);
+  if (wants(LabelFormat::yolo)) add_yolo(folder, files, purpose, photos);
+  if (!photos.empty()) return photos;
+  if (format != LabelFormat::any)
+    throw Failure("{}: it has no labels of that --label-format", folder.string());
 
   refuse_unread_labels(folder, files);
   std::vector<Annotation> crops;

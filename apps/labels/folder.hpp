@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <vector>
 
@@ -7,7 +8,10 @@
 
 namespace haar::apps {
 
-/// The photos of a folder, by whichever kind of labels it holds. Without any, its images are crops.
-std::vector<Annotation> read_folder(const std::filesystem::path& folder, Purpose purpose);
+enum class LabelFormat : std::uint8_t { any, yolo, voc, coco, list };
+
+/// What each label file in a folder says of its photos, so a photo may come more than once. Without any
+/// labels, the images are crops.
+std::vector<Annotation> read_folder(const std::filesystem::path& folder, Purpose purpose, LabelFormat format);
 
 }  // namespace haar::apps

@@ -39,6 +39,9 @@ ImageList read_list(const std::string& path, Lookup first) {
   std::vector<fs::path> folders = {folder, "", folder / ".."};
   if (first == Lookup::working_folder) std::swap(folders[0], folders[1]);
   locate_images(list.photos, path, folders);
+  if (!list.has_labels) {
+    for (Annotation& photo : list.photos) std::swap(photo.label_file, photo.name_list);
+  }
   return list;
 }
 

@@ -13,47 +13,46 @@
 #include "apps/labels/files.hpp"
 #include "apps/labels/label_files.hpp"
 #include "apps/labels/yolo_classes.hpp"
+#include "apps/labels/yolo_layout.hpp"
 
 namespace haar::apps {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<fs::path> label_tree_of(const fs::path& folder) {
-  std::optional<fs::path> twin = twin_of(folder, {"images", "Images", "JPEGImages"}, "labels");
-  return twin && is_folder(*twin) ? twin : std::nullopt;
-}
-
-// The label file of each image, or an empty name.
-std::vector<std::string> label_files_of(const std::vector<Annotation>& images) {
-  std::map<fs::path, std::optional<fs::path>> trees;
-  std::vector<std::string> labels;
-  for (const Annotation& photo : images) {
-    const fs::path beside = fs::path(photo.image).replace_extension(".txt");
-    const auto [tree, is_new] = trees.try_emplace(beside.parent_path());
-    if (is_new) tree->second = label_tree_of(tree->first);
-    const fs::path apart = tree->second ? *tree->second / beside.filename() : fs::path();
-    labels.push_back(tree->second && is_file(apart) ? apart : is_file(beside) ? beside : "");
-  }
-  return labels;
+bool is_box_line(const Line& line) {
+  const std::vector<std::string_view> words = words_of(line.text);
+  return words.size() >= 5 &&
+         std::ranges::all_of(words, [](auto word) { return as_number(word).has_value(); });
 }
 
 void refuse_labels_without_image(const std::vector<std::string>& files,
-                                 const std::vector<std::string>& used) {
+                                 const std::vector<Annotation>& photos) {
   std::set<std::string> known;
-  for (const std::string& file : used) known.insert(full_path(file));
+  for (const Annotation& photo : photos) known.insert(full_path(photo.label_file));
   for (const std::string& file : files) {
     if (extension_of(file) != ".txt" || known.contains(full_path(file))) continue;
     const TextFile text = read_text(file);
-    const std::vector<Line> lines = text.lines();
-    if (lines.empty()) continue;
-    const std::vector<std::string_view> words = words_of(lines.front().text);
-    if (words.size() >= 5 &&
-        std::ranges::all_of(words, [](auto word) { return as_number(word).has_value(); })) {
+    if (const std::vector<Line> lines = text.lines(); !lines.empty() && is_box_line(lines.front())) {
       throw Failure("{}: cannot find an image of that name, beside it or in a matching folder named images",
                     text.place(lines.front()));
     }
   }
+}
+
+std::vector<Annotation> images_among(const std::vector<std::string>& files) {
+  std::map<std::string, std::vector<std::string>> by_stem;
+  for (const std::string& file : files) {
+    if (named_like_image(file)) by_stem[file.substr(0, file.rfind('.') + 1)].push_back(file);
+  }
+  std::vector<Annotation> images;
+  for (const auto& [stem, sharers] : by_stem) {
+    const bool is_claimed = sharers.size() > 1 && std::ranges::any_of(sharers, claims_shared_label_file);
+    for (const std::string& image : sharers) {
+      if (!is_claimed || claims_shared_label_file(image)) images.push_back({image});
+    }
+  }
+  return images;
 }
 
 // Folders that were labelled one by one each have their own numbers for the classes.
@@ -66,32 +65,30 @@ YoloSchema schema_of(const fs::path& label_folder, const fs::path& root) {
 std::optional<std::vector<Annotation>> label(std::vector<Annotation> images, const fs::path& folder,
                                              const std::vector<std::string>& files,
                                              const std::optional<YoloSchema>& schema) {
-  const std::vector<std::string> labels = label_files_of(images);
-  const auto unlabelled = std::ranges::count(labels, "");
-  refuse_labels_without_image(files, labels);
-  if (unlabelled == std::ssize(images)) return std::nullopt;
+  YoloLayout layout;
+  std::vector<Annotation> photos;
+  for (Annotation& image : images) {
+    image.in_shares = true;
+    const std::vector<fs::path> label_files = layout.files_of(image.image);
+    for (const fs::path& file : label_files) photos.emplace_back(image).label_file = file;
+    if (label_files.empty()) photos.push_back(std::move(image));
+  }
+  refuse_labels_without_image(files, photos);
   std::map<fs::path, YoloSchema> schemas;
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    images[i].in_shares = true;
-    if (labels[i].empty()) continue;
-    const auto [known, is_new] = schemas.try_emplace(full_path(labels[i]).parent_path());
+  for (Annotation& photo : photos) {
+    if (photo.label_file.empty()) continue;
+    const auto [known, is_new] = schemas.try_emplace(full_path(photo.label_file).parent_path());
     if (is_new) known->second = schema ? *schema : schema_of(known->first, folder);
-    images[i].boxes = parse_yolo_labels(read_text(labels[i]), known->second);
+    photo.boxes = parse_yolo_labels(read_text(photo.label_file), known->second);
   }
-  if (unlabelled > 0) {
-    tell(fmt::format("{}: {} of {} images have no label file, and count as background", folder.string(),
-                     unlabelled, images.size()));
-  }
-  return images;
+  if (schemas.empty()) return std::nullopt;
+  return photos;
 }
 
 std::optional<std::vector<Annotation>> label_folder(const fs::path& folder, std::vector<std::string> files,
                                                     const std::optional<YoloSchema>& schema) {
-  std::vector<Annotation> images;
-  for (const std::string& file : files) {
-    if (named_like_image(file)) images.push_back({file});
-  }
-  if (const auto tree = label_tree_of(folder))
+  std::vector<Annotation> images = images_among(files);
+  if (const auto tree = label_tree_of(folder); tree && is_folder(*tree))
     std::ranges::move(files_under(*tree), std::back_inserter(files));
   return label(std::move(images), folder, files, schema);
 }
@@ -103,6 +100,13 @@ std::pair<std::string_view, std::vector<std::string>> part_for(Purpose purpose, 
 }
 
 }  // namespace
+
+bool may_be_yolo_labels(const std::string& file) {
+  if (extension_of(file) != ".txt") return false;
+  const TextFile text = read_text(file);
+  const std::vector<Line> lines = text.lines();
+  return lines.empty() || is_box_line(lines.front());
+}
 
 std::optional<std::vector<Annotation>> read_yolo_images(std::vector<Annotation> images,
                                                         const fs::path& folder) {

@@ -1,4 +1,4 @@
-// YOLO's layout: each image has a text file of the same name, beside it or in a twin tree named labels.
+// Reads YOLO's labels. An image comes once for each of its label files, or once if it has none.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +13,9 @@ namespace haar::apps {
 
 /// It decides which part of a divided data set is read.
 enum class Purpose : std::uint8_t { training, scoring };
+
+/// Whether a file is a .txt that is empty, or that starts with a box.
+bool may_be_yolo_labels(const std::string& file);
 
 /// Labels images that lie in or near `folder`. Nothing if none of them has a label file.
 std::optional<std::vector<Annotation>> read_yolo_images(std::vector<Annotation> images,

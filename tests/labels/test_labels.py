@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from programs import failure, write
+from programs import failure, run, write
 from scenes import clutter, save, score, write_vec
 
 SEEDS = Path(__file__).parent / "seeds"
@@ -62,7 +62,9 @@ def test_a_folder_is_read_by_the_list_in_it():
     save("set/README.txt", "Photos of cars.\n")
     assert boxes("set") == INFO_BOXES
     save("set/test.txt", INFO)
-    assert refusal("set") == "name one of these label files: set/info.dat, set/test.txt"
+    assert boxes("set") == INFO_BOXES
+    save("set/test.txt", INFO.replace("10 20", "15 20"))
+    assert "set/info.dat and set/test.txt disagree" in refusal("set")
 
 
 def test_names_may_start_from_the_working_folder():
@@ -228,6 +230,89 @@ def test_one_of_several_classes_must_be_chosen():
     assert refusal("a.json").endswith("choose with --class among 7 (1), car (1)")
     assert refusal("a.json", "--class", "cat").startswith("--class cat: choose among")
     assert boxes("a.json", "--class", "3") == [("a.png", 10, 20, 30.5, 40)]
+
+
+def one_box(image, box, name="car"):
+    """COCO labels for a photo."""
+    return json.dumps(
+        {
+            "images": [{"id": 1, "file_name": image, "width": 320, "height": 240}],
+            "categories": [{"id": 1, "name": name}],
+            "annotations": [{"image_id": 1, "category_id": 1, "bbox": box}] if box else [],
+        }
+    )
+
+
+@pytest.mark.parametrize("names", [("classes.txt", "car"), ("data.yaml", "names: [car]")])
+def test_formats_that_disagree_are_named_and_each_can_be_chosen(names):
+    blank("set/a.png")
+    save(f"set/{names[0]}", names[1])
+    save("set/a.txt", "0 0.078125 0.166667 0.09375 0.166667\n")
+    save("set/a.xml", VOC)
+    save("set/all.json", one_box("a.png", [10, 20, 30.5, 40]))
+    save("set/info.dat", "a.png 1 10 20 30 40")
+    assert boxes("set", photos=1) == [("a.png", 10, 20, 30, 40)]
+    save("set/a.txt", "0 0.5 0.5 0.25 0.25\n")
+    assert "set/a.xml and set/a.txt disagree; give only one" in refusal("set")
+    chosen = [boxes("set", "--label-format", one)[0][3] for one in ("yolo", "voc", "coco", "list")]
+    assert chosen == [80, 30, 30.5, 30]
+
+
+@pytest.mark.parametrize("correction", [([50, 20, 30, 40],), (None,), ([10, 20, 30, 40], "van")])
+def test_a_corrected_copy_is_not_merged_with_its_original(correction):
+    blank("set/a.png")
+    save("set/cars.json", one_box("a.png", [10, 20, 30, 40]))
+    save("set/corrected.json", one_box("a.png", *correction))
+    assert "set/cars.json and set/corrected.json disagree" in refusal("set")
+
+
+def test_named_files_are_joined_only_for_different_classes():
+    blank("a.png")
+    save("cars.json", one_box("a.png", [10, 20, 30, 40]))
+    assert "disagree" in refusal("cars.json", save("b.json", one_box("a.png", [50, 20, 30, 40])))
+    save("b.json", one_box("a.png", [50, 20, 30, 40], "van"))
+    assert len(boxes("cars.json", "b.json", "--class", "car", "--class", "van")) == 2
+
+
+def test_labels_of_different_photos_add_up():
+    blank(*(f"set/{name}.png" for name in "abcde"))
+    save("set/a.xml", VOC)
+    save("set/train.json", one_box("b.png", [1, 2, 30, 40]))
+    save("set/val.json", one_box("c.png", [3, 4, 30, 40]))
+    save("set/a.txt", "A caption, and no label")
+    assert [box[0] for box in boxes("set", photos=3)] == ["a.png", "b.png", "c.png"]
+    assert "no labels of that --label-format" in refusal("set", "--label-format", "list")
+    Path("set/a.txt").unlink()
+    save("set/d.txt", "0 0.5 0.5 0.25 0.25")
+    save("set/classes.txt", "car")
+    assert len(boxes("set", photos=5)) == 4
+    assert "1 of 5 images have no label file" in run("haarscore", "set").stderr
+
+
+def test_another_format_adds_no_photos_to_a_part():
+    blank("set/train/a.png", "set/val/b.png")
+    save("set/val/b.txt", "0 0.5 0.5 0.25 0.25")
+    save("set/train.json", one_box("train/a.png", [1, 2, 30, 40]))
+    save("set/data.yaml", "train: train\nval: val\nnames: [car]")
+    assert boxes("set", photos=1) == [("b.png", 120, 90, 80, 60)]
+
+
+def test_yolo_labels_beside_a_photo_must_agree_with_those_in_the_tree():
+    blank("set/images/a.png")
+    save("set/labels/a.txt", "0 0.5 0.5 0.25 0.25")
+    save("set/images/a.txt", "0 0.5001 0.5 0.25 0.25")
+    assert boxes("set", photos=1) == [("a.png", 120, 90, 80, 60)]
+    save("set/images/a.txt", "")
+    assert refusal("set").startswith("set/images/a.png is labelled twice")
+
+
+def test_photos_do_not_pass_for_crops_in_silence():
+    blank("photos/a.png")
+    assert "found no labels for 1 of 1 images" in run("haarscore", "photos").stderr
+    save("labels/a.txt", "0 0.5 0.5 0.25 0.25")
+    assert refusal("photos").startswith("photos: its labels seem to be in labels; move that folder into")
+    shutil.move("labels", "photos")
+    assert boxes("photos") == [("a.png", 120, 90, 80, 60)]
 
 
 def test_crops_and_several_sources():

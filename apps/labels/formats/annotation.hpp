@@ -22,7 +22,8 @@ struct Annotation {
   Size frame = {};         ///< The image's size when it was labelled, if that is stated.
   bool in_shares = false;  ///< Whether the boxes are shares of the image's sides, and not pixels.
   bool has_background = true;
-  std::string label_file = {};  ///< The file that `place` is in.
+  std::string label_file = {};  ///< The file that states the boxes, or that there are none. May be empty.
+  std::string name_list = {};   ///< The list of names alone that `place` is in, if any.
 };
 
 /// For an image that is one object from edge to edge.
