@@ -1,28 +1,51 @@
 #include "apps/haardetect/coco_labels.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "apps/common/text.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/labels/files.hpp"
+#include "apps/labels/formats/formats.hpp"
 
 namespace haar::apps {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kDescription = "Found by haardetect";
+
 std::string json_string(std::string_view text) { return nlohmann::json(as_utf8(text)).dump(); }
 
 // The first line holds a digest of the rest, so labels that have been corrected are the user's.
 std::string with_mark(const std::string& rest) {
-  return fmt::format(R"({{"info":{{"description":"Found by haardetect","version":"{}"}},{}{})",
-                     digest_of(rest), '\n', rest);
+  return fmt::format(R"({{"info":{{"description":"{}","version":"{}"}},{}{})", kDescription, digest_of(rest),
+                     '\n', rest);
 }
 
-bool is_ours(const fs::path& path) {
+bool is_unchanged(const fs::path& path) {
   const std::string text = read_bytes(path);
   return text == with_mark(text.substr(text.find('\n') + 1));
+}
+
+// Throws where --force would cost more than an earlier result for the same classes.
+bool is_earlier_result(const fs::path& path, const Classes& classes) {
+  if (!has_mark(path, kDescription)) return false;
+  if (!is_unchanged(path)) {
+    throw Failure("kept your edited labels in {}; choose another name, as --force would lose the edits",
+                  path.string());
+  }
+  for (const Annotation& photo : parse_coco(read_text(path)).value_or(std::vector<Annotation>())) {
+    for (const AnnotatedBox& box : photo.boxes) {
+      if (std::ranges::count(classes.names(), box.class_name) > 0) continue;
+      throw Failure(
+          "kept {}, whose boxes of the class '{}' this run would lose; search for that class too, or choose "
+          "another name",
+          path.string(), box.class_name);
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -31,8 +54,13 @@ CocoLabels::CocoLabels(const PhotoCommand& command, const Classes& classes, std:
     : command_(&command), classes_(&classes) {
   if (command.labels.empty()) return;
   files_read(command, inputs).refuse(command.labels);
-  check_replaceable(command.labels, command.force, is_ours);
+  check_file();
   const DraftFile trial(command.labels);
+}
+
+void CocoLabels::check_file() const {
+  check_replaceable(command_->labels, command_->force,
+                    [&](const fs::path&) { return is_earlier_result(command_->labels, *classes_); });
 }
 
 void CocoLabels::add(const PhotoRecord& record) {
@@ -64,7 +92,7 @@ void CocoLabels::finish() const {
   if (command_->labels.empty()) {
     print(text);
   } else {
-    check_replaceable(command_->labels, command_->force, is_ours);
+    check_file();
     write_whole_file(command_->labels, text);
   }
 }

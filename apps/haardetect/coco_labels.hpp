@@ -19,6 +19,8 @@ class CocoLabels {
   void finish() const;
 
  private:
+  void check_file() const;
+
   const PhotoCommand* command_;
   const Classes* classes_;
   std::vector<std::string> images_;  // In JSON, as the annotations are.

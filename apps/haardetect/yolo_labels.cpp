@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <functional>
 
 #include "apps/common/text.hpp"
 #include "apps/common/whole_file.hpp"
@@ -36,6 +37,22 @@ void refuse_labels_without_classes(const fs::path& folder) {
   }
 }
 
+struct SortedLines {
+  std::string searched;
+  std::string of_other_classes;
+};
+
+SortedLines lines_in(const fs::path& file, std::span<const int> searched_numbers) {
+  const TextFile text = read_text(file);
+  SortedLines lines;
+  for (const Line& line : text.lines()) {
+    const std::optional<double> number = as_number(words_of(line.text).front());
+    const bool is_other = number && std::ranges::count(searched_numbers, *number) == 0;
+    (is_other ? lines.of_other_classes : lines.searched).append(line.text) += '\n';
+  }
+  return lines;
+}
+
 }  // namespace
 
 YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std::span<const Input> inputs)
@@ -46,8 +63,13 @@ YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std:
     const fs::path file = label_file_of(input);
     photos_[file].insert(full_path(input.path));
     const std::string named_folder = input.path.substr(0, input.path.size() - input.name.size());
-    root_by_folder.try_emplace(file.parent_path(),
-                               full_path(command.labels.empty() ? named_folder : command.labels));
+    if (root_by_folder.contains(file.parent_path())) continue;
+    root_by_folder[file.parent_path()] =
+        full_path(command.labels.empty() ? label_tree_of(named_folder).value_or(named_folder)
+                                         : fs::path(command.labels));
+  }
+  for (auto& [file, sharers] : photos_) {
+    if (sharers.size() > 1) std::erase_if(sharers, std::not_fn(claims_shared_label_file));
   }
   if (!command.force) {
     for (const auto& [folder, root] : root_by_folder) {
@@ -58,10 +80,9 @@ YoloLabels::YoloLabels(const PhotoCommand& command, const Classes& classes, std:
   for (const auto& [folder, root] : root_by_folder) numbers_in(folder, root);
 }
 
-fs::path YoloLabels::label_file_of(const Input& input) const {
-  const fs::path photo =
-      command_->labels.empty() ? fs::path(input.path) : fs::path(command_->labels) / input.name;
-  return full_path(photo).replace_extension(".txt");
+fs::path YoloLabels::label_file_of(const Input& input) {
+  if (command_->labels.empty()) return full_path(layout_.place_for(input.path));
+  return full_path(fs::path(command_->labels) / input.name).replace_extension(".txt");
 }
 
 // The numbers that readers of the folder's labels will take the classes to have.
@@ -114,16 +135,33 @@ void YoloLabels::add(const Input& input, const PhotoRecord& record) {
   }
 
   files_read_.refuse(file);
-  const std::string photo = full_path(input.path).lexically_relative(file.parent_path());
-  if (is_file(file)) {
-    if (read_bytes(file) == text) return;
-    // An empty file counts too: it says that the photo shows no object.
-    if (!command_->force && (!ledger_.has(file, photo) || is_read_only(file))) {
-      throw WriteFailure(
-          file, "it is read-only, or not our earlier result for this photo; add --force to replace it");
-    }
+  write(file, full_path(input.path).lexically_relative(file.parent_path()), text);
+}
+
+// Replaces only the lines of the classes that were searched for.
+void YoloLabels::write(const fs::path& file, const std::string& photo, const std::string& lines) {
+  if (!is_file(file)) {
+    ledger_.write(file, photo, lines);
+    return;
   }
-  ledger_.write(file, photo, text);
+  const SortedLines old = lines_in(file, numbers_.at(file.parent_path()));
+  if (old.searched == lines) return;
+  // An empty file counts too: it says that the photo shows no object.
+  const bool is_ours = ledger_.has(file, photo);
+  if (!is_ours && !command_->force) {
+    throw Failure(
+        "kept your labels in {}, which were edited or not made by haardetect for this photo; --force would "
+        "lose the edits",
+        file.string());
+  }
+  if (is_read_only(file) && !command_->force)
+    throw WriteFailure(file, "it is read-only; add --force to replace it");
+  if (is_ours || old.of_other_classes.empty()) {
+    ledger_.write(file, photo, old.of_other_classes + lines);
+  } else {
+    // The user's lines must not pass for ours in a later run.
+    write_whole_file(file, old.of_other_classes + lines);
+  }
 }
 
 }  // namespace haar::apps

@@ -28,6 +28,7 @@ def labels_read(*data):
     [
         (YOLO, "set/images"),
         ((*YOLO, "--labels", "set/labels"), "set"),
+        ((*YOLO, "--labels", "set/images/labels"), "set/images"),
         (COCO, "labels.json"),
         (("--format", "coco", "--labels", "set/annotations/all.json"), "set"),
     ],
@@ -67,7 +68,9 @@ def test_our_labels_are_replaced_until_they_are_corrected(photo, arguments, name
     ours = Path(name).read_text()
     assert len(ours) < len(raw)
     Path(name).write_text(raw + " ")
-    assert "--force" in failure("haardetect", photo, *arguments)
+    message = failure("haardetect", photo, *arguments)
+    assert "kept your" in message
+    assert "--force would lose the edits" in message
     assert Path(name).read_text() == raw + " "
     haardetect(".", *arguments, "--force")
     assert Path(name).read_text() == ours
@@ -134,6 +137,8 @@ def test_a_run_that_reads_no_photo_keeps_the_earlier_coco_file(photo):
     haardetect(photo, *COCO)
     before = Path("labels.json").read_text()
     assert "No such file" in failure("haardetect", "mistyped", *COCO)
+    Path("empty").mkdir()
+    assert "no photo" in failure("haardetect", "empty", *COCO)
     assert Path("labels.json").read_text() == before
 
 
@@ -150,3 +155,73 @@ def test_photos_that_cannot_have_a_label_file_are_named(photo):
 def test_labels_never_replace_an_input(photo, arguments):
     Path("face.txt").write_text(str(photo))
     assert "one of the inputs" in failure("haardetect", "--files-from", "face.txt", *arguments, "--force")
+
+
+def test_our_pictures_are_neither_background_nor_labelled():
+    write("photos/a.png", face())
+    haardetect("photos", *YOLO, "-o", "photos/marked", "--crops", "photos/crops")
+    write("photos/wall.png", face() * 0)
+    run("haarscore", "photos", "--sheet", "photos/sheet.jpg")
+    assert labels_read("photos")[0] == labels_read("--negatives", "photos")[0] == 2
+    assert "3 passed over" in haardetect("photos", *YOLO).stderr
+    assert labels_read("photos")[0] == 2
+
+
+def test_a_folder_of_our_pictures_serves_when_it_is_named():
+    haardetect(write("photos/a.png", face()), *YOLO, "--crops", "photos/crops")
+    assert [box[0] for box in labels_read("photos/crops")[1]] == ["a-face1.png"]
+    assert labels_read("photos", "--negatives", "photos/crops")[0] == 2
+    haardetect("photos/crops", *YOLO)
+    assert labels_read("photos")[0] == 2
+
+
+def test_labels_go_into_the_tree_of_a_data_set():
+    for name in ("train/a", "train/b", "val/c"):
+        write(f"set/images/{name}.png", face())
+    Path("set/data.yaml").write_text("train: images/train\nval: images/val\nnames: [car, face]")
+    mine = Path("set/labels/train/a.txt")
+    mine.parent.mkdir(parents=True)
+    mine.write_text("1 0.5 0.5 0.2 0.2\n")
+    assert "kept your labels" in failure("haardetect", "set/images", *YOLO)
+    assert mine.read_text() == "1 0.5 0.5 0.2 0.2\n"
+    assert files_in("set/images") == ["train/a.png", "train/b.png", "val/c.png"]
+    assert labels_read("set") == (1, [("c.png", *box) for box in boxes("set/images/val/c.png")])
+
+
+def test_a_folder_of_photos_named_labels_is_no_tree():
+    write("photos/labels/a.png", face())
+    haardetect(write("photos/a.png", face()), *YOLO)
+    assert files_in("photos/labels") == ["a.png"]
+
+
+def test_yolo_lines_of_other_classes_stay(photo):
+    haardetect(photo, *YOLO)
+    faces = Path("face.txt").read_text()
+    haardetect(photo, *YOLO, "--cascade", "eye")
+    eyes = Path("face.txt").read_text().removeprefix(faces)
+    assert {line[0] for line in eyes.splitlines()} == {"1"}
+    haardetect(photo, *YOLO, "--min-neighbors", 9999)
+    assert Path("face.txt").read_text() == eyes
+
+
+def test_the_users_lines_stay_theirs_when_another_class_is_forced_in(photo):
+    haardetect(photo, *YOLO)
+    Path("face.txt").write_text("0 0.5 0.5 0.2 0.2\n")
+    haardetect(photo, *YOLO, "--cascade", "eye", "--force")
+    assert "kept your labels" in failure("haardetect", photo, *YOLO)
+    assert Path("face.txt").read_text().startswith("0 0.5 0.5 0.2 0.2\n1 ")
+
+
+def test_coco_boxes_of_other_classes_are_not_lost(photo):
+    haardetect(photo, *COCO)
+    before = Path("labels.json").read_text()
+    assert "class 'face'" in failure("haardetect", photo, *COCO, "--cascade", "eye")
+    assert Path("labels.json").read_text() == before
+    haardetect(photo, *COCO, "--within", "eye")
+    assert len(labels_read("labels.json", "--class", "eye")[1]) == 2
+
+
+def test_a_raw_file_leaves_the_label_file_to_its_twin(photo):
+    write("face.tif", face()).rename("face.dng")
+    assert "RAW" in failure("haardetect", ".", *YOLO)
+    assert labels_read(".") == (1, [("face.png", *box) for box in boxes(photo)])
