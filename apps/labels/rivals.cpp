@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <utility>
 
 #include "apps/common/console.hpp"
@@ -81,8 +82,10 @@ bool agree(const Annotation& a, const Annotation& b) {
 void settle_rivals(Annotation& kept, Annotation rival) {
   if (!agree(kept, rival)) {
     const bool both_are_yolo = kept.in_shares && rival.in_shares;
+    const auto plain = [](const std::filesystem::path& path) { return path.lexically_normal().string(); };
     throw Failure(
-        "{} is labelled twice, and {} and {} disagree; {}", kept.image, kept.label_file, rival.label_file,
+        "{} is labelled twice, and {} and {} disagree; {}", plain(kept.image), plain(kept.label_file),
+        plain(rival.label_file),
         both_are_yolo ? "move one of them away" : "give only one, by naming its file or with --label-format");
   }
   if (rival.boxes.size() > kept.boxes.size()) kept = std::move(rival);
