@@ -52,8 +52,9 @@ void add_result_options(CLI::App& app, PhotoCommand& command) {
   app.add_flag("--null", command.null_ends_names,
                "Print those names exactly, each ended by a NUL, for xargs -0");
   app.add_flag("--best", command.best, "Keep only the face with the most neighbors");
-  add_output(app, "--labels", command.labels,
-             "The folder for yolo (beside each photo), or the file for coco (standard output)")
+  add_output(
+      app, "--labels", command.labels,
+      "The folder for yolo (the labels tree, or beside each photo), or the file for coco (standard output)")
       ->type_name("PATH");
   app.add_option("--class", command.classes,
                  "What a cascade finds, for crops, tags and labels; one for each cascade (from its name)")
@@ -108,9 +109,9 @@ void check_results(const PhotoCommand& command) {
       delivery != Delivery::names_without_face) {
     throw Failure("--null is for --files-with-face and --files-without-face");
   }
-  const bool writes_labels = delivery == Delivery::yolo || delivery == Delivery::coco;
-  if (!command.labels.empty() && !writes_labels) throw Failure("--labels needs --format yolo or coco");
-  if (writes_labels && std::ranges::count(command.inputs, "-") > 0) {
+  if (!command.labels.empty() && !command.writes_labels())
+    throw Failure("--labels needs --format yolo or coco");
+  if (command.writes_labels() && std::ranges::count(command.inputs, "-") > 0) {
     throw Failure("labels name their photos, so these must be files, and not standard input (-)");
   }
   if (command.best && command.search.biggest) throw Failure("choose one of --best and --biggest");

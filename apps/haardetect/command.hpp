@@ -11,6 +11,10 @@ namespace haar::apps {
 enum class Delivery : std::uint8_t { boxes, nothing, names_with_face, names_without_face, yolo, coco };
 
 struct PhotoCommand {
+  [[nodiscard]] bool writes_labels() const {
+    return delivery == Delivery::yolo || delivery == Delivery::coco;
+  }
+
   SearchOptions search;
   std::vector<std::string> inputs;
   std::string list;

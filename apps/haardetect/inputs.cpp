@@ -10,7 +10,6 @@
 #include "apps/common/console.hpp"
 #include "apps/common/whole_file.hpp"
 #include "apps/images/formats.hpp"
-#include "apps/images/mark.hpp"
 #include "apps/images/save.hpp"
 
 namespace haar::apps {
@@ -69,8 +68,16 @@ bool lies_in(const fs::path& file, const std::string& folder) {
 
 // A folder that is both read and written would otherwise get crops of crops.
 bool is_earlier_result(const Input& input, const PhotoCommand& command) {
-  return can_save_as(input.path) &&
-         (lies_in(input.path, command.output) || lies_in(input.path, command.crops)) && source_of(input.path);
+  return (lies_in(input.path, command.output) || lies_in(input.path, command.crops)) &&
+         is_our_picture(input.path);
+}
+
+// With a label file, our marked copies and crops would be learnt from like the photos among which they lie.
+// Returns how many it drops.
+std::size_t drop_our_pictures_among_photos(std::vector<Input>& inputs) {
+  const auto is_ours = [](const Input& input) { return is_our_picture(input.path); };
+  const auto is_photo = [&](const Input& input) { return named_like_image(input.path) && !is_ours(input); };
+  return std::ranges::any_of(inputs, is_photo) ? std::erase_if(inputs, is_ours) : 0;
 }
 
 void add_folder(const fs::path& folder, const fs::path& name, std::vector<Input>& inputs) {
@@ -106,6 +113,7 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
   }
   std::vector<Input> inputs;
   std::size_t passed_over = 0;
+  std::size_t unlabelled = 0;
   bool one_gave_nothing = false;
   const bool is_single = is_single_file(command);
   const auto add = [&](const std::string& path) {
@@ -119,12 +127,15 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
         named, [&](const Input& input) { return !is_single && is_earlier_result(input, command); });
     passed_over += results;
     one_gave_nothing |= results > 0 && named.empty();
+    if (command.writes_labels()) unlabelled += drop_our_pictures_among_photos(named);
     std::ranges::move(named, std::back_inserter(inputs));
   };
   std::ranges::for_each(command.inputs, add);
   if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
   if (one_gave_nothing)
     tell(fmt::format("earlier results in the output folder are not searched ({} passed over)", passed_over));
+  if (unlabelled > 0)
+    tell(fmt::format("our own pictures among the photos get no labels ({} passed over)", unlabelled));
   return inputs;
 }
 

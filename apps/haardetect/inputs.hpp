@@ -21,6 +21,7 @@ bool is_single_file(const PhotoCommand& command);
 
 /// The files of the command line and then of its list, with each folder replaced by the files below it.
 /// Pictures that we wrote into the command's output folders are left out, unless one is the single file.
+/// A run for labels also leaves out those that lie among a folder's photos.
 std::vector<Input> gather_inputs(const PhotoCommand& command);
 
 /// The photos, and the list and the cascades too.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include "apps/common/console.hpp"
 #include "apps/common/finder.hpp"
@@ -20,8 +19,6 @@
 #include "apps/haardetect/yolo_labels.hpp"
 #include "apps/images/codecs.hpp"
 #include "apps/images/image_file.hpp"
-#include "apps/images/mark.hpp"
-#include "apps/images/save.hpp"
 
 namespace haar::apps {
 namespace {
@@ -45,31 +42,6 @@ Finding best_of(std::span<const Finding> findings) {
                           [](const Finding& one) { return std::pair(one.neighbors, one.score); });
 }
 
-// With a label file, our marked copies and crops would be learnt from like the photos among which they lie.
-std::vector<Input> inputs_for(const PhotoCommand& command) {
-  std::vector<Input> inputs = gather_inputs(command);
-  if (command.delivery != Delivery::yolo && command.delivery != Delivery::coco) return inputs;
-  const auto named_folder = [](const Input& one) {
-    return one.path.substr(0, one.path.size() - one.name.size());
-  };
-  std::set<std::string> ours;
-  std::set<std::string> folders_of_photos;
-  for (const Input& input : inputs) {
-    if (!input.in_folder || !named_like_image(input.path)) continue;
-    if (can_save_as(input.path) && source_of(input.path)) {
-      ours.insert(input.path);
-    } else {
-      folders_of_photos.insert(named_folder(input));
-    }
-  }
-  const std::size_t dropped = std::erase_if(inputs, [&](const Input& input) {
-    return input.in_folder && ours.contains(input.path) && folders_of_photos.contains(named_folder(input));
-  });
-  if (dropped > 0)
-    tell(fmt::format("our own pictures among the photos get no labels ({} passed over)", dropped));
-  return inputs;
-}
-
 class PhotoRun {
  public:
   explicit PhotoRun(const PhotoCommand& command)
@@ -77,7 +49,7 @@ class PhotoRun {
         style_{command.format, command.center, !is_single_file(command)},
         finder_(command.search),
         classes_(command),
-        inputs_(inputs_for(command)),
+        inputs_(gather_inputs(command)),
         resume_(command.resume.empty() ? std::nullopt : std::make_optional<ResumeFile>(command, inputs_)),
         writer_(command_, classes_, inputs_),
         progress_(inputs_.size(), command.delivery != Delivery::nothing) {

@@ -26,9 +26,9 @@ struct Mark {
 };
 
 std::optional<Mark> find_mark(std::string_view file) {
-  // A JPEG file has it near the start, which spares reading all of a user's photos.
-  constexpr std::size_t kJpegStart = 4096;
-  if (file.starts_with("\xFF\xD8")) file = file.substr(0, kJpegStart);
+  // JPEG and PNG files have it near the start, which spares reading all of a user's photos.
+  constexpr std::size_t kStart = 4096;
+  if (file.starts_with("\xFF\xD8") || file.starts_with(kPngSignature)) file = file.substr(0, kStart);
   const std::size_t start = file.find(kBeforeSource);
   const std::size_t end = file.find(kBeforeChecksum, start);
   if (end == std::string_view::npos) return std::nullopt;

@@ -26,6 +26,8 @@ const char* saver_for(const std::filesystem::path& path) {
 
 bool can_save_as(const std::filesystem::path& path) { return saver_for(path) != nullptr; }
 
+bool is_our_picture(const std::filesystem::path& path) { return can_save_as(path) && source_of(path); }
+
 std::string encode(const Photo& photo, const std::filesystem::path& path, std::string_view source) {
   const std::string mark = unsealed_mark(source);
   const bool is_png = extension_of(path) == ".png";

@@ -11,6 +11,9 @@ namespace haar::apps {
 /// Whether the extension names a format that `save` writes: JPEG, PNG, WebP or TIFF.
 bool can_save_as(const std::filesystem::path& path);
 
+/// Whether we wrote the file, and it has not changed since.
+bool is_our_picture(const std::filesystem::path& path);
+
 /// The file that `path`'s extension asks for, with the mark that tells `source`.
 std::string encode(const Photo& photo, const std::filesystem::path& path, std::string_view source);
 

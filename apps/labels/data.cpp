@@ -11,7 +11,6 @@
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
 #include "apps/images/image_file.hpp"
-#include "apps/images/mark.hpp"
 #include "apps/images/save.hpp"
 #include "apps/labels/collection.hpp"
 #include "apps/labels/files.hpp"
@@ -51,7 +50,7 @@ std::vector<Annotation> read_labelled(const std::string& path, const DataOptions
 }
 
 // Marked copies, crops and sheets show the object, so they are no background.
-bool is_our_picture(const Annotation& photo) { return can_save_as(photo.image) && source_of(photo.image); }
+bool is_our_result(const Annotation& photo) { return is_our_picture(photo.image); }
 
 std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
   if (!is_folder(path) && named_like_image(path)) return {{path}};
@@ -61,7 +60,7 @@ std::vector<Annotation> read_negatives(const std::string& path, Lookup lookup) {
       if (named_like_image(file)) photos.push_back({file});
     }
     // A folder of nothing else is named for their sake, as for the crops of false boxes.
-    if (!std::ranges::all_of(photos, is_our_picture)) std::erase_if(photos, is_our_picture);
+    if (!std::ranges::all_of(photos, is_our_result)) std::erase_if(photos, is_our_result);
     return photos;
   }
   photos = read_list(path, lookup).photos;
@@ -78,9 +77,8 @@ bool lacks_label_file(const Entry& entry) {
 }
 
 void review_unlabelled(std::vector<Entry>& entries) {
-  std::erase_if(entries, [](const Entry& entry) {
-    return lacks_label_file(entry) && is_our_picture(entry.annotation);
-  });
+  std::erase_if(
+      entries, [](const Entry& entry) { return lacks_label_file(entry) && is_our_result(entry.annotation); });
   if (const auto count = std::ranges::count_if(entries, lacks_label_file); count > 0) {
     tell(fmt::format("{} of {} images have no label file, and count as background", count, entries.size()));
   }
