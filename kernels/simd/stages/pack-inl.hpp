@@ -52,7 +52,11 @@ class PackedWindows {
     for (const Run& run : runs) {
       if (batch_of_run[run.number] == batch) continue;
       batch_of_run[run.number] = batch;
-      transpose(integrals + run.plain, values + run.packed, run.length);
+      if (kSide == kLanes || run.length <= kSide) {
+        transpose_short(integrals + run.plain, values + run.packed);
+      } else {
+        transpose_long(integrals + run.plain, values + run.packed, run.length);
+      }
     }
   }
 
@@ -66,7 +70,7 @@ class PackedWindows {
   }
 
  private:
-  // So many windows are transposed at once. More would not fit the registers.
+  // The side of the squares that are transposed. Larger ones would not fit the registers.
   static constexpr int kSide = std::max(kHalfLanes, kBlockLanes);
 
   // Swaps parts between two vectors, which is one step of a transposition.
@@ -84,45 +88,56 @@ class PackedWindows {
     }
   }
 
-  // Loads the runs of some windows, and transposes each square of that many values.
-  template <int kWindows>
-  static HWY_INLINE void load_squares(const std::uint16_t* source, const int* positions, U16* rows) {
-    constexpr int kHalf = kWindows / 2;
-    if constexpr (kWindows == 2) {
-      const auto [first, second] = load_offsets<2>(positions);
-      rows[0] = once(hn::LoadU(kU16, source + first));
-      rows[1] = once(hn::LoadU(kU16, source + second));
+  // Fills some rows from `load_two(first)`, and transposes each square of that many values.
+  template <int kRows, class LoadTwo>
+  static HWY_INLINE void load_squares(LoadTwo load_two, int first, U16* rows) {
+    constexpr int kHalf = kRows / 2;
+    if constexpr (kRows == 2) {
+      load_two(first, rows);
     } else {
-      load_squares<kHalf>(source, positions, rows);
-      load_squares<kHalf>(source, positions + kHalf, rows + kHalf);
+      load_squares<kHalf>(load_two, first, rows);
+      load_squares<kHalf>(load_two, first + kHalf, rows + kHalf);
     }
     HWY_UNROLL(16)
     for (int i = 0; i < kHalf; ++i) exchange<kHalf>(rows[i], rows[i + kHalf]);
   }
 
-  // The last run of a row may be shorter than a vector.
-  HWY_INLINE void transpose(const std::uint16_t* source, std::uint16_t* target, int length) const {
+  // Interleaving leaves the eight columns of a block in bit-reversed order.
+  static constexpr int row_with_column(int x) { return (x % kSide & ~5) | (x & 1) << 2 | (x & 4) >> 2; }
+
+  // For a run that is no longer than `kSide`: a vector holds two windows', unless it is that short itself.
+  HWY_INLINE void transpose_short(const std::uint16_t* source, std::uint16_t* target) const {
+    const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
+      const auto low = load_offsets<2>(&positions_[first]);
+      const auto high = load_offsets<2>(&positions_[kLanes - kSide + first]);
+      for (const int i : {0, 1})
+        rows[i] = once(load_parts_at<kLanes / kSide>(kU16, source, std::array{low[i], high[i]}.data()));
+    };
+    VectorArray<U16, kSide> rows;
+    load_squares<kSide>(load_two, 0, rows);
+    HWY_UNROLL(16)
+    for (int x = 0; x < kSide; ++x)
+      hn::Store(rows[row_with_column(x)], kU16, target + std::ptrdiff_t{x} * kLanes);
+  }
+
+  // For a longer one: a vector holds one window's, and half of the windows go at a time.
+  HWY_INLINE void transpose_long(const std::uint16_t* source, std::uint16_t* target, int length) const {
+    const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
+      const auto offsets = load_offsets<2>(&positions_[first]);
+      for (const int i : {0, 1}) rows[i] = once(hn::LoadU(kU16, source + offsets[i]));
+    };
+    const hn::Half<hn::ScalableTag<std::uint16_t>> half;
     HWY_UNROLL(1)
     for (int first = 0; first < kLanes; first += kSide) {
       VectorArray<U16, kSide> rows;
-      load_squares<kSide>(source, &positions_[first], rows);
+      load_squares<kSide>(load_two, first, rows);
       HWY_UNROLL(32)
       for (int x = 0; x < kLanes; ++x) {
-        if (x >= kSide && x >= length) break;
-        // Interleaving leaves the eight columns of a block in bit-reversed order.
-        const int row = (x % kSide & ~5) | (x & 1) << 2 | (x & 4) >> 2;
-        store_square(rows[row], x >= kSide, target + x * kLanes + first);
+        if (x > kSide && x >= length) break;
+        const U16 row = rows[row_with_column(x)];
+        hn::Store(x < kSide ? hn::LowerHalf(half, row) : hn::UpperHalf(half, row), half,
+                  target + std::ptrdiff_t{x} * kLanes + first);
       }
-    }
-  }
-
-  template <class Vector>
-  static HWY_INLINE void store_square(Vector row, bool is_second, std::uint16_t* target) {
-    if constexpr (kSide == kLanes) {
-      hn::Store(row, kU16, target);
-    } else {
-      const hn::Half<hn::DFromV<Vector>> half;
-      hn::Store(is_second ? hn::UpperHalf(half, row) : hn::LowerHalf(half, row), half, target);
     }
   }
 
