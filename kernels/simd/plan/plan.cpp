@@ -24,8 +24,7 @@ constexpr int kEarlyNodes = 300;
 // Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
 // result.
 constexpr double kPackedLoadCost = 0.8;
-constexpr double kRunCost = 35;
-constexpr double kWideRunCost = 80;  // Of more than 256 bits, which nearly always span two cache lines.
+constexpr double kValueCost = 2.5;  // Of a run.
 constexpr double kQueueCost = 150;
 constexpr double kRejectedShare = 0.5;
 // In a deep tree, neighbours tend to take one path, and packed windows each their own.
@@ -34,8 +33,8 @@ constexpr int kFewestDeepPacked = 4;
 
 Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const bool is_packed = kind == Layout::packed;
-  const int length =
-      is_packed ? round_up(cascade.window_width + 1, lanes) * lanes : row_length(cascade.window_width);
+  const int length = is_packed ? round_up(cascade.window_width + 1, run_length(lanes)) * lanes
+                               : row_length(cascade.window_width);
   // An odd number of cache lines spreads the rows over the cache's sets.
   Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
   for (int x = 0; x <= cascade.window_width; ++x) {
@@ -50,7 +49,7 @@ class Planner {
   Planner(const model::Tables& cascade, int lanes)
       : cascade_(&cascade),
         lanes_(lanes),
-        runs_in_row_(cascade.window_width / lanes + 1),
+        runs_in_row_(cascade.window_width / run_length(lanes) + 1),
         runs_in_integral_(runs_in_row_ * (cascade.window_height + 1)) {
     plan_.cascade = &cascade;
     for (const Layout::Kind kind : {Layout::plain, Layout::split, Layout::packed}) {
@@ -77,10 +76,11 @@ class Planner {
   void list_runs() {
     for (int number = 0; number < runs_in_integral_ * (cascade_->has_tilted ? 2 : 1); ++number) {
       const bool tilted = number >= runs_in_integral_;
-      const Point first{number % runs_in_row_ * lanes_, number % runs_in_integral_ / runs_in_row_};
+      const Point first{number % runs_in_row_ * run_length(lanes_),
+                        number % runs_in_integral_ / runs_in_row_};
       plan_.runs.push_back({.plain = plan_.layouts[Layout::plain].offset(first, tilted),
                             .packed = plan_.layouts[Layout::packed].offset(first, tilted),
-                            .length = std::min(cascade_->window_width + 1 - first.x, lanes_),
+                            .length = std::min(cascade_->window_width + 1 - first.x, run_length(lanes_)),
                             .number = number});
     }
     last_reader_.resize(plan_.runs.size(), -1);
@@ -130,7 +130,7 @@ class Planner {
       stage.fewest_packed = kFewestDeepPacked;
       return;
     }
-    const double run_cost = lanes_ > 16 ? kWideRunCost : kRunCost;
+    const double run_cost = kValueCost * run_length(lanes_);
     const double packed_cost = loads_ * kPackedLoadCost + new_runs * run_cost * (1 - kRejectedShare);
     const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * run_cost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
@@ -149,7 +149,8 @@ class Planner {
     loads_ += static_cast<int>(corners_.size());
     const int stage = static_cast<int>(plan_.stages.size());
     for (const Point corner : corners_) {
-      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ + corner.x / lanes_] = stage;
+      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ +
+                   corner.x / run_length(lanes_)] = stage;
     }
   }
 

@@ -53,7 +53,7 @@ struct FilterNode {
   Branch right;
 };
 
-// Up to a vector of the integral values in a row of a window, as offsets in the plain and the packed layout.
+// Up to `run_length` integral values in a row of a window, as offsets in the plain and the packed layout.
 struct Run {
   int plain;
   int packed;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "kernels/simd/stages/nodes-inl.hpp"
@@ -49,13 +50,17 @@ class PackedWindows {
     std::uint64_t* batch_of_run = batch_of_run_.data();
     const std::uint16_t* integrals = integrals_;
     std::uint16_t* values = values_.at(0);
-    for (const Run& run : runs) {
-      if (batch_of_run[run.number] == batch) continue;
-      batch_of_run[run.number] = batch;
-      if (kSide == kLanes || run.length <= kSide) {
-        transpose_short(integrals + run.plain, values + run.packed);
+    const auto is_new = [&](const Run& run) {
+      return std::exchange(batch_of_run[run.number], batch) != batch;
+    };
+    for (auto run = runs.begin(); run != runs.end(); ++run) {
+      if (!is_new(*run)) continue;
+      const auto next = run + 1;
+      if (kSide < kLanes && next != runs.end() && next->plain == run->plain + kSide && is_new(*next)) {
+        transpose_two(integrals + run->plain, values + run->packed, kSide + next->length);
+        ++run;
       } else {
-        transpose_long(integrals + run.plain, values + run.packed, run.length);
+        transpose_one(integrals + run->plain, values + run->packed);
       }
     }
   }
@@ -70,8 +75,7 @@ class PackedWindows {
   }
 
  private:
-  // The side of the squares that are transposed. Larger ones would not fit the registers.
-  static constexpr int kSide = std::max(kHalfLanes, kBlockLanes);
+  static constexpr int kSide = run_length(kLanes);  // Of the squares that are transposed.
 
   // Swaps parts between two vectors, which is one step of a transposition.
   template <int kPartLanes>
@@ -105,8 +109,8 @@ class PackedWindows {
   // Interleaving leaves the eight columns of a block in bit-reversed order.
   static constexpr int row_with_column(int x) { return (x % kSide & ~5) | (x & 1) << 2 | (x & 4) >> 2; }
 
-  // For a run that is no longer than `kSide`: a vector holds two windows', unless it is that short itself.
-  HWY_INLINE void transpose_short(const std::uint16_t* source, std::uint16_t* target) const {
+  // A vector holds this run of as many windows as fit.
+  HWY_INLINE void transpose_one(const std::uint16_t* source, std::uint16_t* target) const {
     const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
       const auto low = load_offsets<2>(&positions_[first]);
       const auto high = load_offsets<2>(&positions_[kLanes - kSide + first]);
@@ -120,8 +124,9 @@ class PackedWindows {
       hn::Store(rows[row_with_column(x)], kU16, target + std::ptrdiff_t{x} * kLanes);
   }
 
-  // For a longer one: a vector holds one window's, and half of the windows go at a time.
-  HWY_INLINE void transpose_long(const std::uint16_t* source, std::uint16_t* target, int length) const {
+  // Neighbouring runs need half as many loads: a vector holds both, of one window. Half of the windows go at
+  // a time.
+  HWY_INLINE void transpose_two(const std::uint16_t* source, std::uint16_t* target, int length) const {
     const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
       const auto offsets = load_offsets<2>(&positions_[first]);
       for (const int i : {0, 1}) rows[i] = once(hn::LoadU(kU16, source + offsets[i]));
