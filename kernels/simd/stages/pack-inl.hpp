@@ -55,9 +55,8 @@ class PackedWindows {
     };
     for (auto run = runs.begin(); run != runs.end(); ++run) {
       if (!is_new(*run)) continue;
-      const auto next = run + 1;
-      if (kSide < kLanes && next != runs.end() && next->plain == run->plain + kSide && is_new(*next)) {
-        transpose_two(integrals + run->plain, values + run->packed, kSide + next->length);
+      if (kSide < kLanes && run + 1 != runs.end() && run[1].plain == run->plain + kSide && is_new(run[1])) {
+        transpose_two(integrals + run->plain, values + run->packed, kSide + run[1].length);
         ++run;
       } else {
         transpose_one(integrals + run->plain, values + run->packed);
@@ -82,7 +81,7 @@ class PackedWindows {
   static HWY_INLINE void exchange(U16& first, U16& second) {
     const U16 old = first;
     if constexpr (kPartLanes < kBlockLanes) {
-      const hn::ScalableTag<hwy::UnsignedFromSize<2 * kPartLanes>> d;
+      const hn::ScalableTag<hwy::UnsignedFromSize<sizeof(std::uint16_t) * kPartLanes>> d;
       first = hn::BitCast(kU16, hn::InterleaveLower(d, hn::BitCast(d, old), hn::BitCast(d, second)));
       second = hn::BitCast(kU16, hn::InterleaveUpper(d, hn::BitCast(d, old), hn::BitCast(d, second)));
     } else {
