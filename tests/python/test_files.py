@@ -7,7 +7,7 @@ import re
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFile
 
 import haardetect
 from support import BGR, GREY, PHOTO, rows, saved
@@ -172,3 +172,12 @@ def test_cut_jpeg_is_refused(options, padding):
     for length in [*between_parts, *range(1000, len(content) - 50, 997)]:
         with pytest.raises(haardetect.ArgumentError, match="cut short"):
             haardetect.detect(io.BytesIO(content[:length] + bytes(padding)))
+
+
+def test_pillows_leave_to_load_cut_files_holds_for_its_images(monkeypatch):
+    monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
+    content = saved(Image.fromarray(RGB), "JPEG")
+    cut = content[: len(content) * 3 // 4]
+    assert len(haardetect.detect(Image.open(io.BytesIO(cut)))) == 1
+    with pytest.raises(haardetect.ArgumentError, match="cut short"):
+        haardetect.detect(io.BytesIO(cut))

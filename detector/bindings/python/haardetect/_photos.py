@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from haardetect import _jpeg
 from haardetect._errors import ArgumentError
@@ -134,7 +134,8 @@ def _checked_pixels(photo: Any, file: File, *, is_fresh: bool) -> NDArray[Any]:
 
     if _is_preview(photo) and is_as_opened():
         raise ValueError("Pillow sees only its preview, as in a camera's raw file; export the photo as JPEG")
-    if photo.format in _JPEG_FORMATS and _looks_cut(photo, file) and is_as_opened():
+    wants_whole = is_fresh or not ImageFile.LOAD_TRUNCATED_IMAGES
+    if photo.format in _JPEG_FORMATS and wants_whole and _looks_cut(photo, file) and is_as_opened():
         _jpeg.check_is_whole(photo, _content(file))
     if _may_be_sensor_colour(photo) and is_as_opened() and (deep := _deep_samples(photo, file)) is not None:
         return _shown(photo, deep)
