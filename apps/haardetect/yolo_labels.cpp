@@ -18,19 +18,11 @@ namespace fs = std::filesystem;
 
 constexpr const char* kClassesFile = "classes.txt";
 
-bool holds_labels(const fs::path& file) try {
-  constexpr std::uintmax_t kMostBytes = 1 << 20;
-  return extension_of(file) == ".txt" && is_file(file) && fs::file_size(file) <= kMostBytes &&
-         !parse_yolo_labels(read_text(file), {}).empty();
-} catch (const Failure&) {
-  return false;
-}
-
 // A list of ours would also name the numbers in the user's labels, even in those of other photos.
 void refuse_labels_without_classes(const fs::path& folder) {
   if (!is_folder(folder) || classes_near(folder)) return;
   for (const fs::path& file : fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (holds_labels(file)) {
+    if (holds_yolo_boxes(file)) {
       throw Failure("{} has no list of classes; put a {} beside it, or add --force to write ours there",
                     file.string(), kClassesFile);
     }
@@ -47,7 +39,8 @@ SortedLines lines_in(const fs::path& file, std::span<const int> searched_numbers
   SortedLines lines;
   for (const Line& line : text.lines()) {
     const std::optional<double> number = as_number(words_of(line.text).front());
-    const bool is_other = number && std::ranges::count(searched_numbers, *number) == 0;
+    const bool is_other =
+        number && is_like_yolo_box(line) && std::ranges::count(searched_numbers, *number) == 0;
     (is_other ? lines.of_other_classes : lines.searched).append(line.text) += '\n';
   }
   return lines;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -12,7 +13,6 @@
 #include "apps/images/image_file.hpp"
 #include "apps/labels/files.hpp"
 #include "apps/labels/label_files.hpp"
-#include "apps/labels/yolo_layout.hpp"
 
 namespace haar::apps {
 namespace {
@@ -47,36 +47,46 @@ void append(Photos more, std::vector<Annotation>& photos) {
   if (more) std::ranges::move(*more, std::back_inserter(photos));
 }
 
-void add_voc(const Files& files, std::vector<Annotation>& photos) {
+std::vector<Annotation> from_voc(const Files& files) {
+  std::vector<Annotation> photos;
   for (const std::string& file : with_extension(files, {".xml"})) {
     if (std::optional<Annotation> photo = read_voc(file)) photos.push_back(*std::move(photo));
   }
+  return photos;
 }
 
-void add_coco(const Files& files, std::vector<Annotation>& photos) {
-  for (const std::string& file : with_extension(files, {".json"})) append(read_coco(file), photos);
+// COCO's own data set has these beside the file with all of its boxes.
+bool is_beside_instances(const fs::path& file) {
+  const std::string name = file.filename();
+  return std::ranges::any_of(std::array<std::string_view, 2>{"captions_", "person_keypoints_"},
+                             [&](auto kind) {
+                               return name.starts_with(kind) &&
+                                      is_file(file.parent_path() / ("instances_" + name.substr(kind.size())));
+                             });
 }
 
-void add_lists(const fs::path& folder, const Files& files, std::vector<Annotation>& photos) {
+std::vector<Annotation> from_coco(const Files& files) {
+  std::vector<Annotation> photos;
+  for (const std::string& file : with_extension(files, {".json"})) {
+    if (!is_beside_instances(file)) append(read_coco(file), photos);
+  }
+  return photos;
+}
+
+std::vector<Annotation> from_lists(const fs::path& folder, const Files& files) {
+  std::vector<Annotation> photos;
   for (const std::string& file :
        directly_in(folder, with_extension(files, {".txt", ".dat", ".lst", ".info"}))) {
     if (starts_like_labelled_list(read_text(file))) append(read_list(file).photos, photos);
   }
+  return photos;
 }
 
-void add_yolo(const fs::path& folder, const Files& files, Purpose purpose, std::vector<Annotation>& photos) {
-  if (Photos part = from_yaml(folder, files, purpose)) {
-    // Labels of another format must not bring in the data set's other parts.
-    std::set<std::string> in_part;
-    for (const Annotation& photo : *part) in_part.insert(full_path(photo.image));
-    std::erase_if(photos, [&](const Annotation& photo) { return !in_part.contains(full_path(photo.image)); });
-    append(std::move(part), photos);
-    return;
-  }
-  // Beside labels of another format, a.txt may well be a caption.
-  if (photos.empty() || label_tree_of(folder) || std::ranges::any_of(files, may_be_yolo_labels)) {
-    append(read_yolo_folder(folder, files), photos);
-  }
+// Labels of another format must not bring in the data set's other parts.
+void keep_to_part(const std::vector<Annotation>& part, std::vector<Annotation>& photos) {
+  std::set<std::string> in_part;
+  for (const Annotation& photo : part) in_part.insert(full_path(photo.image));
+  std::erase_if(photos, [&](const Annotation& photo) { return !in_part.contains(full_path(photo.image)); });
 }
 
 // Nothing but the name images ties a folder to the labels beside it, which could be those of any other.
@@ -116,10 +126,25 @@ std::vector<Annotation> read_folder(const fs::path& folder, Purpose purpose, Lab
   const Files files = files_under(folder);
   const auto wants = [&](LabelFormat one) { return format == one || format == LabelFormat::any; };
   std::vector<Annotation> photos;
-  if (wants(LabelFormat::voc)) add_voc(files, photos);
-  if (wants(LabelFormat::coco)) add_coco(files, photos);
-  if (wants(LabelFormat::list)) add_lists(folder, files, photos);
-  if (wants(LabelFormat::yolo)) add_yolo(folder, files, purpose, photos);
+  Photos part = wants(LabelFormat::yolo) ? from_yaml(folder, files, purpose) : std::nullopt;
+  // Once the folder has labels, a file that another format cannot read is most likely something else.
+  const auto add = [&](LabelFormat one, const auto& read) {
+    try {
+      if (wants(one)) append(read(), photos);
+    } catch (const Failure& failure) {
+      if (!part && photos.empty()) throw;
+      tell(fmt::format("reading the other labels only, because of {}", failure.what()));
+    }
+  };
+  add(LabelFormat::voc, [&] { return from_voc(files); });
+  add(LabelFormat::coco, [&] { return from_coco(files); });
+  add(LabelFormat::list, [&] { return from_lists(folder, files); });
+  if (part) {
+    keep_to_part(*part, photos);
+    append(std::move(part), photos);
+  } else if (wants(LabelFormat::yolo)) {
+    append(photos.empty() ? read_yolo_folder(folder, files) : read_stray_yolo_labels(folder, files), photos);
+  }
   if (!photos.empty()) return photos;
   if (format != LabelFormat::any)
     throw Failure("{}: it has no labels of that --label-format", folder.string());

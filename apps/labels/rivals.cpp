@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "apps/common/console.hpp"
+#include "apps/common/text.hpp"
 #include "apps/labels/entry.hpp"
 #include "apps/labels/pixels.hpp"
 
@@ -81,12 +82,12 @@ bool agree(const Annotation& a, const Annotation& b) {
 
 void settle_rivals(Annotation& kept, Annotation rival) {
   if (!agree(kept, rival)) {
-    const bool both_are_yolo = kept.in_shares && rival.in_shares;
+    const char* advice = "give only one, by naming its file or with --label-format";
+    if (extension_of(kept.label_file) == extension_of(rival.label_file) && kept.in_shares == rival.in_shares)
+      advice = kept.in_shares ? "move one of them away" : "give only one, by naming its file";
     const auto plain = [](const std::filesystem::path& path) { return path.lexically_normal().string(); };
-    throw Failure(
-        "{} is labelled twice, and {} and {} disagree; {}", plain(kept.image), plain(kept.label_file),
-        plain(rival.label_file),
-        both_are_yolo ? "move one of them away" : "give only one, by naming its file or with --label-format");
+    throw Failure("{} is labelled twice, and {} and {} disagree; {}", plain(kept.image),
+                  plain(kept.label_file), plain(rival.label_file), advice);
   }
   if (rival.boxes.size() > kept.boxes.size()) kept = std::move(rival);
 }

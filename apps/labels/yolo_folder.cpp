@@ -20,23 +20,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_box_line(const Line& line) {
-  const std::vector<std::string_view> words = words_of(line.text);
-  return words.size() >= 5 &&
-         std::ranges::all_of(words, [](auto word) { return as_number(word).has_value(); });
-}
+// And not a caption, which has the same name.
+bool may_be_labels(const fs::path& file) { return holds_yolo_boxes(file) || read_text(file).lines().empty(); }
 
 void refuse_labels_without_image(const std::vector<std::string>& files,
                                  const std::vector<Annotation>& photos) {
   std::set<std::string> known;
   for (const Annotation& photo : photos) known.insert(full_path(photo.label_file));
   for (const std::string& file : files) {
-    if (extension_of(file) != ".txt" || known.contains(full_path(file))) continue;
+    if (extension_of(file) != ".txt" || known.contains(full_path(file)) || !holds_yolo_boxes(file)) continue;
     const TextFile text = read_text(file);
-    if (const std::vector<Line> lines = text.lines(); !lines.empty() && is_box_line(lines.front())) {
-      throw Failure("{}: cannot find an image of that name, beside it or in a matching folder named images",
-                    text.place(lines.front()));
-    }
+    throw Failure("{}: cannot find an image of that name, beside it or in a matching folder named images",
+                  text.place(text.lines().front()));
   }
 }
 
@@ -69,7 +64,8 @@ std::optional<std::vector<Annotation>> label(std::vector<Annotation> images, con
   std::vector<Annotation> photos;
   for (Annotation& image : images) {
     image.in_shares = true;
-    const std::vector<fs::path> label_files = layout.files_of(image.image);
+    std::vector<fs::path> label_files = layout.files_of(image.image);
+    if (label_files.size() > 1 && !may_be_labels(label_files.back())) label_files.pop_back();
     for (const fs::path& file : label_files) photos.emplace_back(image).label_file = file;
     if (label_files.empty()) photos.push_back(std::move(image));
   }
@@ -101,11 +97,15 @@ std::pair<std::string_view, std::vector<std::string>> part_for(Purpose purpose, 
 
 }  // namespace
 
-bool may_be_yolo_labels(const std::string& file) {
-  if (extension_of(file) != ".txt") return false;
-  const TextFile text = read_text(file);
-  const std::vector<Line> lines = text.lines();
-  return lines.empty() || is_box_line(lines.front());
+std::optional<std::vector<Annotation>> read_stray_yolo_labels(const fs::path& folder,
+                                                              const std::vector<std::string>& files) {
+  YoloLayout layout;
+  std::vector<Annotation> images = images_among(files);
+  std::erase_if(images, [&](const Annotation& image) {
+    const std::vector<fs::path> label_files = layout.files_of(image.image);
+    return label_files.empty() || !may_be_labels(label_files.front());
+  });
+  return read_yolo_images(std::move(images), folder);
 }
 
 std::optional<std::vector<Annotation>> read_yolo_images(std::vector<Annotation> images,

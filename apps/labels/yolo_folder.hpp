@@ -14,8 +14,9 @@ namespace haar::apps {
 /// It decides which part of a divided data set is read.
 enum class Purpose : std::uint8_t { training, scoring };
 
-/// Whether a file is a .txt that is empty, or that starts with a box.
-bool may_be_yolo_labels(const std::string& file);
+/// For a folder with labels of another format: only the images that have YOLO labels too.
+std::optional<std::vector<Annotation>> read_stray_yolo_labels(const std::filesystem::path& folder,
+                                                              const std::vector<std::string>& files);
 
 /// Labels images that lie in or near `folder`. Nothing if none of them has a label file.
 std::optional<std::vector<Annotation>> read_yolo_images(std::vector<Annotation> images,

@@ -9,8 +9,11 @@
 
 namespace haar::apps {
 
+/// Whether a file is a .txt that starts with a box.
+bool holds_yolo_boxes(const std::filesystem::path& file);
+
 /// Where a tree of labels mirrors this folder of images. The tree lies beside a folder named images, or
-/// within any folder of photos.
+/// within a folder of photos that has no such folder.
 std::optional<std::filesystem::path> label_tree_of(const std::filesystem::path& folder);
 
 class YoloLayout {

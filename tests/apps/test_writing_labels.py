@@ -194,6 +194,19 @@ def test_a_folder_of_photos_named_labels_is_no_tree():
     assert files_in("photos/labels") == ["a.png"]
 
 
+def test_a_folder_of_letters_named_labels_is_no_tree(photo):
+    Path("labels").mkdir()
+    Path("labels/face.txt").write_text("Dear Ann")
+    haardetect(photo, *YOLO, "--force")
+    assert Path("labels/face.txt").read_text() == "Dear Ann"
+
+
+def test_a_replaced_caption_leaves_no_line(photo):
+    Path("face.txt").write_text("2 people on a beach\n")
+    haardetect(photo, *YOLO, "--force")
+    assert [line[:4] for line in Path("face.txt").read_text().splitlines()] == ["0 0."]
+
+
 def test_yolo_lines_of_other_classes_stay(photo):
     haardetect(photo, *YOLO)
     faces = Path("face.txt").read_text()

@@ -282,11 +282,33 @@ def test_labels_of_different_photos_add_up():
     save("set/a.txt", "A caption, and no label")
     assert [box[0] for box in boxes("set", photos=3)] == ["a.png", "b.png", "c.png"]
     assert "no labels of that --label-format" in refusal("set", "--label-format", "list")
-    Path("set/a.txt").unlink()
     save("set/d.txt", "0 0.5 0.5 0.25 0.25")
     save("set/classes.txt", "car")
-    assert len(boxes("set", photos=5)) == 4
-    assert "1 of 5 images have no label file" in run("haarscore", "set").stderr
+    assert [box[0] for box in boxes("set", photos=4)] == ["a.png", "b.png", "c.png", "d.png"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("runs.json", ""), ("train.txt", "a.png 3"), ("camera.txt", "721 0 609 0 721 172")]
+)
+def test_a_stray_file_does_not_stop_a_labelled_folder(name, text):
+    blank("set/a.png")
+    save("set/a.xml", VOC)
+    save(f"set/{name}", text)
+    assert boxes("set", photos=1) == [("a.png", 10, 20, 30, 40)]
+
+
+def test_cocos_own_files_are_read_by_their_instances():
+    blank("set/a.png")
+    save("set/instances_val.json", one_box("a.png", [10, 20, 30, 40]))
+    save("set/person_keypoints_val.json", one_box("a.png", None, "person"))
+    assert boxes("set") == [("a.png", 10, 20, 30, 40)]
+
+
+def test_a_tree_beside_images_labels_only_those():
+    blank("set/a.png", "set/images/a.png")
+    save("set/labels/a.txt", "0 0.5 0.5 0.25 0.25")
+    save("set/images/a.txt", "A caption")
+    assert boxes("set", photos=2) == [("a.png", 120, 90, 80, 60)]
 
 
 def test_another_format_adds_no_photos_to_a_part():

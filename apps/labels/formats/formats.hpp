@@ -49,6 +49,8 @@ std::optional<YoloYaml> parse_yolo_yaml(const TextFile& file);
 YoloSchema parse_yolo_names(const TextFile& file);
 /// The boxes are in shares of the image's sides.
 std::vector<AnnotatedBox> parse_yolo_labels(const TextFile& file, const YoloSchema& schema);
+/// Tells a line of labels, even a faulty one, from a caption or a note.
+bool is_like_yolo_box(const Line& line);
 
 struct VecSamples {
   Size size;

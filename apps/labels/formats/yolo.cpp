@@ -25,6 +25,13 @@ std::map<int, std::string> names_in(const YAML::Node& node) {
   return names;
 }
 
+// Windows programs follow the user's decimal comma. A share has no thousands to confuse it with.
+std::string with_decimal_point(std::string_view word) {
+  std::string number(word);
+  if (std::ranges::count(word, ',') == 1 && !word.ends_with(',')) std::ranges::replace(number, ',', '.');
+  return number;
+}
+
 Region around_points(std::span<const double> numbers) {
   double left = numbers[0];
   double top = numbers[1];
@@ -79,17 +86,20 @@ YoloSchema parse_yolo_names(const TextFile& file) {
   return schema;
 }
 
+bool is_like_yolo_box(const Line& line) {
+  const std::vector<std::string_view> words = words_of(line.text);
+  return words.size() >= 5 && std::ranges::all_of(words, [](auto word) {
+           return as_number(with_decimal_point(word)).has_value();
+         });
+}
+
 std::vector<AnnotatedBox> parse_yolo_labels(const TextFile& file, const YoloSchema& schema) {
   std::vector<AnnotatedBox> boxes;
   for (const Line& line : file.lines()) {
     const std::string place = file.place(line);
     std::vector<double> numbers;
-    for (const std::string_view word : words_of(line.text)) {
-      // Windows programs follow the user's decimal comma. A share has no thousands to confuse it with.
-      std::string number(word);
-      if (std::ranges::count(word, ',') == 1 && !word.ends_with(',')) std::ranges::replace(number, ',', '.');
-      numbers.push_back(number_at(place, number));
-    }
+    for (const std::string_view word : words_of(line.text))
+      numbers.push_back(number_at(place, with_decimal_point(word)));
     if (numbers.front() < 0 || numbers.front() != std::floor(numbers.front())) {
       throw Failure("{}: the line must start with the number of a class, not {:g}", place, numbers.front());
     }
