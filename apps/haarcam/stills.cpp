@@ -79,8 +79,9 @@ Crops::Crops(const fs::path& folder, const Source& source, std::span<const std::
   const auto is_own = [&](const fs::path& path) {
     return !is_read_only(path) && source_of(path) == identity_;
   };
+  const std::string ending = '-' + common_class(cascades);
   for (int slot = 1;; ++slot) {
-    prefix_ = stem_of(source) + (slot == 1 ? "" : fmt::format("-{}", slot)) + '-' + common_class(cascades);
+    prefix_ = stem_of(source) + (slot == 1 ? "" : fmt::format("-{}", slot)) + ending;
     if (taken.contains(prefix_)) continue;
     bool has_others = false;
     for (const fs::path& path : present) {

@@ -1,12 +1,12 @@
 #include "apps/haardetect/command.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "apps/common/command_line.hpp"
 #include "apps/common/console.hpp"
 #include "apps/common/text.hpp"
+#include "apps/labels/files.hpp"
 
 namespace haar::apps {
 namespace {
@@ -120,8 +120,7 @@ void check_results(const PhotoCommand& command) {
 void check_pictures(const PhotoCommand& command, bool has_crop_size) {
   constexpr int kLargestCrop = 8192;
   const std::set<std::string> of_results = {".json", ".jsonl", ".csv", ".txt"};
-  if (std::error_code ignored; of_results.contains(extension_of(command.output)) &&
-                               !std::filesystem::is_directory(command.output, ignored)) {
+  if (of_results.contains(extension_of(command.output)) && !is_folder(command.output)) {
     throw Failure("-o is for marked pictures; save the results with > {}", command.output);
   }
   const bool margin_is_share = command.margin >= 0 && command.margin <= 4;

@@ -68,8 +68,9 @@ std::vector<fs::path> YoloLayout::files_of(const fs::path& image) {
 }
 
 fs::path YoloLayout::place_for(const fs::path& image) {
-  const std::vector<fs::path> files = files_of(image);
-  return files.empty() ? places_for(image).front() : files.front();
+  const std::vector<fs::path> places = places_for(image);
+  const auto present = std::ranges::find_if(places, is_file);
+  return present == places.end() ? places.front() : *present;
 }
 
 bool claims_shared_label_file(const std::string& image) try {

@@ -60,7 +60,6 @@ class Contrast {
   HWY_NOINLINE void start_tile(int width, int step) {
     width_ = width;
     step_ = step;
-    splits_pairs_ = step == 1 || rect_.width % 2 == 1;
     oldest_ = 0;
     for (int y = 0; y < rect_.height; ++y) std::fill_n(rows_.at(y * length_), width, 0);
     std::fill_n(sums_.at(0), width, 0);
@@ -77,7 +76,7 @@ class Contrast {
     std::int16_t* sums = sums_.at(0);
     int* pair_squares = pair_squares_.at(0);
     int* first_squares = first_squares_.at(0);
-    const bool splits_pairs = splits_pairs_;
+    const bool splits_pairs = windows_split_pairs();
     const auto add_to = [](int* place, I32 change)
                             HAAR_LAMBDA { hn::Store(hn::Add(hn::Load(kI32, place), change), kI32, place); };
     for (std::ptrdiff_t x = 0, width = width_; x < width; x += kLanes) {
@@ -126,6 +125,7 @@ class Contrast {
   [[nodiscard]] int area() const { return pixels_in(rect_, false); }
 
  private:
+  [[nodiscard]] bool windows_split_pairs() const { return step_ == 1 || rect_.width % 2 == 1; }
   static HWY_INLINE I16 firsts_of(I16 pairs) { return hn::OddEven(hn::Zero(kI16), pairs); }
 
   // Of the totals before a column. Those of the even columns come first.
@@ -138,7 +138,7 @@ class Contrast {
     int* sum_totals = sum_totals_.at(0);
     int* square_totals = square_totals_.at(0);
     const std::ptrdiff_t odd = place_of(1);
-    const bool splits_pairs = splits_pairs_;
+    const bool splits_pairs = windows_split_pairs();
     const I16 ones = hn::Set(kI16, 1);
     I32 sum = hn::Zero(kI32);
     I32 square = hn::Zero(kI32);
@@ -165,7 +165,6 @@ class Contrast {
   Buffer<int> square_totals_;
   int width_ = 0;
   int step_ = 1;
-  bool splits_pairs_ = false;
   int oldest_ = 0;
 };
 
