@@ -7,6 +7,8 @@ import pytest
 
 import haardetect
 from support import BGR, GREY, TensorFlowTensor, rows
+from test_search import nested_rows
+from test_training import BOXES, IMAGES, QUICK
 
 pytestmark = pytest.mark.cuda
 
@@ -70,12 +72,55 @@ def test_torch_layouts(gpu, detector, torch):
     assert rows(gpu.detect(host.cuda()[3:, 5:, 2])) == rows(detector.detect(GREY[3:, 5:]))
 
 
+@pytest.mark.parametrize(
+    ("change", "layout"),
+    [
+        (lambda image: image[::2, 1::2], "hwc"),
+        (lambda image: image.permute(2, 0, 1), "chw"),
+        (lambda image: image.transpose(0, 1).contiguous().transpose(0, 1), "hwc"),
+        (lambda image: image[None, ..., 2], "chw"),
+        (lambda image: image[..., 2].expand(3, -1, -1), "chw"),
+    ],
+    ids=["steps", "permuted", "column-major", "one plane", "expanded"],
+)
+def test_torch_views(gpu, detector, torch, change, layout):
+    for host in (torch.from_numpy(BGR), torch.from_numpy(BGR) / 255):
+        expected = rows(detector.detect(change(host).numpy(), layout=layout, min_neighbors=0))
+        assert rows(gpu.detect(change(host.cuda()), layout=layout, min_neighbors=0)) == expected != []
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda image: (image / 255).half(), "dtype"),
+        (lambda image: (image / 255).bfloat16(), "dtype"),
+        (lambda image: image.long(), "dtype"),
+        (lambda image: image.permute(2, 0, 1), "layout"),
+        (lambda image: image[None], "detect_batch"),
+        (lambda image: image / 128 - 1, r"0\.\.1"),
+    ],
+    ids=["float16", "bfloat16", "int64", "planes", "batch", "normalised"],
+)
+def test_bad_tensor_is_named(gpu, torch, change, words):
+    with pytest.raises(haardetect.ArgumentError, match=words):
+        gpu.detect(change(torch.from_numpy(BGR).cuda()))
+
+
 def test_torch_batch(gpu, detector, torch):
     stack = np.stack([GREY, GREY[:, ::-1], GREY * 0] * 3)
     expected = list(map(rows, detector.detect_batch(stack)))
     tensor = torch.from_numpy(stack).cuda()
     assert list(map(rows, gpu.detect_batch(tensor))) == expected
     assert list(map(rows, gpu.detect_batch(list(tensor)))) == expected
+
+
+def test_torch_batch_of_planes(gpu, detector, torch):
+    stack = np.stack([BGR, BGR[:, ::-1], BGR * 0])
+    expected = list(map(rows, detector.detect_batch(stack)))
+    channels_last = torch.from_numpy(stack).cuda().permute(0, 3, 1, 2) / 255
+    mixed = [channels_last[0], channels_last[1].cpu(), channels_last[2]]
+    for images in (channels_last, channels_last.contiguous(), mixed):
+        assert list(map(rows, gpu.detect_batch(images, layout="chw"))) == expected
 
 
 def test_tensor_chooses_the_backend(detector, torch):
@@ -91,10 +136,19 @@ def test_tensor_on_another_scale_is_refused(gpu, torch):
         gpu.detect(torch.from_numpy(GREY.astype(np.float32)).cuda())
 
 
+CALLS = {
+    "detect": lambda gpu, frame: gpu.detect(frame),
+    "submit": lambda gpu, frame: gpu.submit(frame).get(),
+    "batch": lambda gpu, frame: gpu.detect_batch([frame, frame])[1],
+    "search": lambda _, frame: haardetect.detect(frame, mirror=True),
+}
+
+
 @pytest.mark.parametrize("own_stream", [False, True])
-def test_waits_for_the_torch_stream(gpu, torch, own_stream):
+@pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
+def test_waits_for_the_torch_stream(gpu, torch, call, own_stream):
     source = torch.tensor(GREY.copy(), device="cuda")
-    expected = rows(gpu.detect(source))
+    expected = rows(call(gpu, source))
     frame = torch.zeros_like(source)
     stream = torch.cuda.Stream() if own_stream else torch.cuda.default_stream()
     torch.cuda.synchronize()
@@ -102,7 +156,7 @@ def test_waits_for_the_torch_stream(gpu, torch, own_stream):
         torch.cuda._sleep(DELAY_CYCLES)
         frame.copy_(source)
         assert not stream.query()
-        assert rows(gpu.detect(frame)) == expected != []
+        assert rows(call(gpu, frame)) == expected != []
 
 
 def test_submitted_tensors_outlive_their_names(gpu, detector, torch):
@@ -118,6 +172,58 @@ def test_tensor_that_takes_no_stream(detector, torch):
     automatic = haardetect.Detector("frontalface_alt2", backend="auto")
     assert rows(automatic.detect(TensorFlowTensor(tensor))) == rows(detector.detect(BGR))
     assert automatic.backend == "cuda"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"thorough": True}, {"angles": (-20, 0), "mirror": True}, {"within": "eye", "min_size": "10%"}],
+    ids=str,
+)
+def test_detect_searches_a_tensor(torch, options):
+    expected = nested_rows(haardetect.detect(BGR, **options))
+    assert nested_rows(haardetect.detect(torch.from_numpy(BGR).cuda(), **options)) == expected != []
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+def test_draws_on_a_tensor(gpu, library):
+    planes = (BGR / np.float32(255)).transpose(2, 0, 1).copy()
+    module = pytest.importorskip(library)
+    tensor = module.asarray(planes) if library == "cupy" else module.tensor(planes).cuda().requires_grad_()
+    assert gpu.detect(tensor, layout="chw").draw(tensor) == gpu.detect(BGR).draw(BGR)
+
+
+def test_a_tensor_chooses_rows(gpu, torch):
+    for found in (gpu.detect(GREY), gpu.detect(GREY, min_neighbors=0)):
+        neighbors = torch.from_numpy(found.neighbors).cuda()
+        assert rows(found[neighbors >= 0]) == rows(found) != []
+        assert not found[neighbors < 0]
+
+
+@pytest.mark.parametrize("plan", [{}, {"angles": (0, 15), "within": "eye"}], ids=str)
+def test_tracker(torch, plan):
+    def follow(backend, frames):
+        tracker = haardetect.Tracker(haardetect.Search("frontalface_alt2", **plan, backend=backend), every=4)
+        found = [nested_rows(tracker.update(frame, number / 25)) for number, frame in enumerate(frames)]
+        return found, tracker.tracks
+
+    frames = [np.roll(BGR, 3 * shift, axis=1) for shift in range(14)]
+    expected = follow("cpu", frames)
+    assert expected[1]
+    assert follow("cuda", frames) == expected
+    assert follow("auto", [torch.from_numpy(frame).cuda() for frame in frames]) == expected
+
+
+@pytest.mark.parametrize("features", ["haar", "haar_tilted", "lbp"])
+def test_training_gives_the_file_of_the_cpu(features):
+    cpu, cuda = (
+        haardetect.train(IMAGES, BOXES, features=features, backend=name, **QUICK) for name in ("cpu", "cuda")
+    )
+    assert cuda == cpu
+
+
+def test_training_refuses_tensors_on_the_gpu(torch):
+    with pytest.raises(haardetect.ArgumentError, match="host"):
+        haardetect.train([torch.from_numpy(image).cuda() for image in IMAGES], BOXES, **QUICK)
 
 
 def test_cupy_layouts(gpu, detector, cupy):

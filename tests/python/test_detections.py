@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -58,6 +59,20 @@ def test_masks_come_from_its_fields():
     assert not found[found.scores > 9]
     with pytest.raises(IndexError):
         found[[True]]
+
+
+class GpuTensor:
+    """Like PyTorch's, it gives NumPy nothing until it is on the CPU and has no gradient."""
+
+    __dlpack__ = None
+
+    def __init__(self, array):
+        self.detach = lambda: SimpleNamespace(cpu=lambda: np.asarray(array))
+
+
+def test_tensors_are_fetched():
+    assert rows(three()[GpuTensor([False, True, True])]) == rows(three())[1:]
+    assert three().draw(GpuTensor(BGR)) == three().draw(BGR)
 
 
 def test_it_stands_for_its_boxes():

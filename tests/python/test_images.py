@@ -227,3 +227,8 @@ def test_batch_along_the_first_axis(detector, stack, layout):
 def test_one_image_is_no_batch(detector, image):
     with pytest.raises((haardetect.ArgumentError, TypeError), match=r"is one (image|path)"):
         detector.detect_batch(image)
+
+
+def test_the_planes_of_one_image_are_no_batch(detector):
+    with pytest.raises(haardetect.ArgumentError, match="is one image"):
+        detector.detect_batch(BGR.transpose(2, 0, 1), layout="chw")

@@ -11,7 +11,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from haardetect._errors import ArgumentError
-from haardetect._images import ImageLike, Layout, Order, rgb_copy
+from haardetect._images import ImageLike, Layout, Order, fetched, rgb_copy
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -79,7 +79,7 @@ class Detections(NDArrayOperatorsMixin):
         """Return a copy of the image with each outline and its index, which a notebook shows.
 
         Args:
-            image: The one that was searched, in host memory. If that was a path, it may be left out.
+            image: The one that was searched. If that was a path, it may be left out.
         """
         from haardetect._drawing import drawn  # noqa: PLC0415 - it starts Pillow
 
@@ -99,6 +99,7 @@ class Detections(NDArrayOperatorsMixin):
     @overload
     def __getitem__(self: Self, key: Rows) -> Self: ...
     def __getitem__(self, key: Any) -> Any:
+        key = fetched(key)  # NumPy would take PyTorch's mask of one detection for the index 0 or 1.
         if isinstance(key, tuple) or not (isinstance(key, slice) or np.ndim(key) == 1):
             return self.boxes[key]
         arrays = {name: getattr(self, name)[key] for name in ["boxes", *self._KEYS]}

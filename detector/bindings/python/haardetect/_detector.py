@@ -94,7 +94,7 @@ class Detector:
         if is_file(images):
             raise TypeError("images is one path or file; give a list of them, or call detect")
         shape = tuple(getattr(images, "shape", ()))
-        if len(shape) == 2 or (len(shape) == 3 and 1 <= shape[2] <= 4):
+        if len(shape) == 2 or (len(shape) == 3 and 1 <= shape[0 if layout == "chw" else 2] <= 4):
             raise ArgumentError(f"images has the shape {shape}: that is one image; give it to detect")
         if hasattr(images, "__dlpack__") and not isinstance(images, np.ndarray):
             batch = native.detect_stack(*borrowed(images, order, layout), options)

@@ -68,16 +68,26 @@ def borrowed(image: object, order: Order, layout: Layout) -> tuple[Any, bool, bo
 
 
 def rgb_copy(image: ImageLike, order: Order, layout: Layout) -> NDArray[np.uint8]:
-    """The colours of an image in host memory, as the detector takes them."""
-    pixels, rgb, planar = borrowed(
-        np.asarray(image) if hasattr(image, "__dlpack__") else image, order, layout
-    )
+    """The colours of an image, as the detector takes them."""
+    pixels, rgb, planar = borrowed(fetched(image), order, layout)
     _core.Image.from_array(pixels, rgb, planar)  # It checks the shape.
     pixels = np.moveaxis(pixels, 0, -1) if planar and pixels.ndim == 3 else np.atleast_3d(pixels)
     colours = pixels[..., [0, 0, 0] if pixels.shape[-1] < 3 else [0, 1, 2] if rgb else [2, 1, 0]]
     if colours.dtype != np.uint8:
         colours = np.rint(colours / 257 if colours.dtype == np.uint16 else colours.clip(0, 1) * 255)
     return np.ascontiguousarray(colours, np.uint8)
+
+
+def fetched(value: Any) -> Any:
+    """A tensor on any device as a NumPy array, and anything else as it is."""
+    if not hasattr(value, "__dlpack__"):
+        return value
+    # PyTorch and CuPy leave the GPU only when they are told to.
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+    elif type(value).__module__.startswith("cupy"):
+        value = value.get()
+    return np.asarray(value)
 
 
 def is_file(image: object) -> TypeGuard[str | os.PathLike[str] | IO[bytes]]:
