@@ -1,6 +1,7 @@
+find_package(OpenCV REQUIRED COMPONENTS core)
 haar_add_test(cuda_test CUDA
   SOURCES device_frames_test.cpp faults_test.cpp planning_test.cpp
-  LIBRARIES haar_core haar_cuda GTest::gmock)
+  LIBRARIES haar_core haar_cuda GTest::gmock ${OpenCV_LIBS})
 # faults_test.cpp stands between the library and these runtime calls.
 foreach(call cudaDriverGetVersion cudaGetDevice cudaGetDeviceCount cudaHostAlloc cudaLaunchKernelExC cudaMalloc
              cudaPointerGetAttributes)

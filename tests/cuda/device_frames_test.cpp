@@ -1,11 +1,13 @@
 // The interfaces that only a GPU has, against the CPU backend.
 #include <cuda_runtime.h>
 #include <gmock/gmock.h>
+#include <haardetect/haardetect.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <haardetect/opencv.hpp>
 #include <limits>
 
 #include "detector/backends/cuda/runtime.hpp"
@@ -169,6 +171,53 @@ TEST_F(CudaFrames, DetectionWaitsItsTurnOnTheCallersStream) {
   is_released = true;
   is_released.notify_one();
   EXPECT_TRUE(same(pending.get(), expected));
+}
+
+TEST_F(CudaFrames, AGpuMatIsScannedWhereItLies) {
+  std::vector<std::uint8_t> colours = interleaved<std::uint8_t>(3, 255);
+  const Mirrored bytes(colours);
+  const cv::Size size(portrait().width, portrait().height);
+  const cv::Rect part(5, 3, size.width - 9, size.height - 4);
+  const cv::Mat on_host = cv::Mat(size, CV_8UC3, colours.data())(part);
+  const cv::cuda::GpuMat on_device =
+      cv::cuda::GpuMat(size, CV_8UC3, const_cast<void*>(bytes.in(Memory::device, {}).data))(part);
+  const std::vector<cv::Rect> expected = detector_on(Backend::cpu).detect(on_host, kRawHits);
+  ASSERT_FALSE(expected.empty());
+  EXPECT_EQ(detector_on(Backend::automatic).detect(on_device, kRawHits), expected);
+  EXPECT_EQ(haar::detect(on_device), haar::detect(on_host));
+  CascadeClassifier classifier("frontalface_alt2");
+  std::vector<cv::Rect> from_host;
+  std::vector<cv::Rect> from_device;
+  classifier.detectMultiScale(on_host, from_host);
+  classifier.detectMultiScale(on_device, from_device);
+  EXPECT_EQ(from_device, from_host);
+  const Search search({.mirror = true});
+  EXPECT_EQ(search.find(on_device), search.find(on_host));
+}
+
+TEST_F(CudaFrames, CSubmitsAFrameOnItsStream) {
+  const Mirrored bytes(portrait().pixels);
+  const gpu::Stream stream = gpu::make_stream();
+  haar_image image{};
+  image.data = bytes.in(Memory::device, {}).data;
+  image.width = portrait().width;
+  image.height = portrait().height;
+  image.memory = HAAR_DEVICE;
+  image.stream = stream.get();
+  haar_detector* detector = nullptr;
+  haar_pending* pending = nullptr;
+  haar_result* result = nullptr;
+  ASSERT_EQ(haar_detector_create(nullptr, nullptr, &detector), HAAR_OK);
+  ASSERT_EQ(haar_submit(detector, &image, nullptr, &pending), HAAR_OK) << haar_last_error();
+  haar_detector_destroy(detector);
+  EXPECT_EQ(haar_pending_get(pending, &result), HAAR_OK) << haar_last_error();
+  haar_pending_destroy(pending);
+  std::vector<Detection> found;
+  while (const haar_detection* one = haar_result_at(result, 0, static_cast<int>(found.size())))
+    found.push_back({{one->x, one->y, one->width, one->height}, one->neighbors, one->score});
+  haar_result_destroy(result);
+  ASSERT_FALSE(found.empty());
+  EXPECT_TRUE(same(found, Detector(Cascade(), {Backend::cpu}).detect(view_of(portrait()))));
 }
 
 TEST_F(CudaFrames, AStackMayLieOnTheDevice) {
