@@ -68,8 +68,10 @@ def each_photo(program: str, photos: list[Path]) -> None:
 
 def long_list(program: str, photos: list[Path], copies: int) -> None:
     names = "".join(f"{photo}\n" for photo in itertools.islice(itertools.cycle(photos), copies))
-    command = [program, "--files-from", "-", "--stats"]
-    subprocess.run(command, input=names, text=True, check=True, stdout=subprocess.DEVNULL)
+    for options in ((), CASCADE):
+        print(" ".join(options) or "default", flush=True)
+        command = [program, *options, "--files-from", "-", "--stats"]
+        subprocess.run(command, input=names, text=True, check=True, stdout=subprocess.DEVNULL)
 
 
 def one_photo(program: str, photos: list[Path]) -> None:
