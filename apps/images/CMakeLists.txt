@@ -9,7 +9,6 @@ add_library(haar_images STATIC
   file_bytes.cpp
   formats.cpp
   heif.cpp
-  huffman.cpp
   image_file.cpp
   jpeg.cpp
   mark.cpp

@@ -13,14 +13,12 @@
 #include <span>
 #include <vector>
 
-// clang-format off: these need <cstdio> first, and the others need the first.
+// clang-format off: these need <cstdio> first, and the second needs the first.
 #include <jpeglib.h>
 #include <jerror.h>
-#include <jpegint.h>
 // clang-format on
 
 #include "apps/images/formats.hpp"
-#include "apps/images/huffman.hpp"
 
 namespace haar::apps {
 namespace {
@@ -56,9 +54,6 @@ void place_rows(std::span<const JSAMPROW> rows, int top, int orientation, const 
     }
   }
 }
-
-// `HuffmanScan` has given up.
-struct IrregularScan : std::exception {};
 
 // One reading of a file. libjpeg goes on as if an end marker followed it, and fills what is missing with
 // grey. It only warns.
@@ -101,13 +96,9 @@ class Decoder {
     return {bytes, bytes + length};
   }
 
-  [[nodiscard]] Photo decode(Channels channels, int eighths, int orientation, bool expects_regular) {
+  [[nodiscard]] Photo decode(Channels channels, int eighths, int orientation) {
     decoder_.out_color_space = channels == Channels::grey ? JCS_GRAYSCALE : JCS_RGB;
     start(eighths);
-    if (expects_regular && HuffmanScan::suits(decoder_)) {
-      scan_.emplace(decoder_);
-      decoder_.entropy->decode_mcu = read_unit;
-    }
     const Size size = upright_size(decoder_.output_width, decoder_.output_height, orientation);
     Picture picture = {nullptr, size.width, size.height, channels};
     const std::shared_ptr<void> memory(operator new(picture.bytes()),
@@ -153,7 +144,6 @@ class Decoder {
 
   [[noreturn]] void fail() {
     if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
-    if (scan_) throw IrregularScan();
     if (file_ended_ || gap_) throw CutShort();
     std::array<char, JMSG_LENGTH_MAX> message = {};
     errors_.format_message(reinterpret_cast<j_common_ptr>(&decoder_), message.data());
@@ -182,12 +172,6 @@ class Decoder {
   }
 
   static Decoder& of(j_common_ptr decoder) { return *static_cast<Decoder*>(decoder->client_data); }
-
-  static boolean read_unit(j_decompress_ptr decoder, JBLOCKROW* blocks) {
-    auto* const common = reinterpret_cast<j_common_ptr>(decoder);
-    if (!of(common).scan_->read_unit(blocks)) decoder->err->error_exit(common);
-    return TRUE;
-  }
 
   static void on_message(j_common_ptr decoder, int level) {
     Decoder& self = of(decoder);
@@ -220,19 +204,9 @@ class Decoder {
   std::jmp_buf on_error_ = {};
   bool file_ended_ = false;
   std::optional<Gap> gap_;
-  std::optional<HuffmanScan> scan_;
   std::vector<std::uint8_t> strip_;
   std::array<JSAMPROW, kStripRows> rows_ = {};
 };
-
-// What to make of damage is left to libjpeg, which then starts again.
-Photo decode_jpeg(std::string_view file, Channels channels, int eighths, int orientation) {
-  try {
-    return Decoder(file).decode(channels, eighths, orientation, /*expects_regular=*/true);
-  } catch (const IrregularScan&) {
-    return Decoder(file).decode(channels, eighths, orientation, /*expects_regular=*/false);
-  }
-}
 
 // An unfinished download ends in zeros, which would decode without a warning.
 std::string_view without_padding(std::string_view file) {
@@ -253,13 +227,13 @@ JpegFile::JpegFile(std::string_view file) : file_(without_padding(file)) {
 Photo JpegFile::decode() const {
   Decoder decoder(file_);
   const bool is_grey = decoder.header().num_components == 1;
-  Photo photo = decode_jpeg(file_, is_grey ? Channels::grey : Channels::rgb, DCTSIZE, orientation_);
+  Photo photo = decoder.decode(is_grey ? Channels::grey : Channels::rgb, DCTSIZE, orientation_);
   photo.colour_profile = decoder.colour_profile();
   return photo;
 }
 
 Photo JpegFile::decode_luma(int eighths) const {
-  return decode_jpeg(file_, Channels::grey, eighths, orientation_);
+  return Decoder(file_).decode(Channels::grey, eighths, orientation_);
 }
 
 std::string JpegFile::mended() const {

@@ -1,5 +1,3 @@
-haar_add_test(huffman_test SOURCES huffman_test.cpp LIBRARIES haar_images)
-
 # The system's Python, as that has the distribution's OpenCV to compare with.
 set(HAARDETECT_SYSTEM_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, OpenCV 4 and Xlib")
 
