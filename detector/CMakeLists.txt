@@ -4,12 +4,12 @@ set(sources
   bindings/c/api.cpp bindings/c/convert.cpp bindings/opencv/bridge.cpp
   group/components.cpp group/group.cpp group/scan_order.cpp
   pipeline/batch.cpp pipeline/pyramid.cpp pipeline/request.cpp
-  platform/cpu_quota.cpp platform/fork.cpp
+  platform/cpu_quota.cpp platform/environment.cpp platform/fork.cpp
   search/merge.cpp search/passes.cpp search/plan.cpp search/search.cpp search/thorough.cpp search/view.cpp
   track/match.cpp track/nearby.cpp track/tracker.cpp track/trail.cpp)
 set(gpu_sources backends/no_cuda.cpp)
 if(HAARDETECT_HAS_CUDA)
-  set(gpu_sources cuda_device device_cascade gpus grey_buffer runtime schedule workspace)
+  set(gpu_sources cuda_device device_cascade gpus grey_buffer own_kernel runtime schedule workspace)
   list(TRANSFORM gpu_sources REPLACE ".+" "backends/cuda/\\0.cpp")
 endif()
 

@@ -74,8 +74,14 @@ HAAR_HOST_DEVICE bool haar_goes_left(const Tables& tables, int index, const mode
   return feature * window.norm < node.threshold;
 }
 
-// One bit for each outer cell of a 3x3 grid, set where its sum is at least the centre's: bit 7 is the
-// top left cell, and the rest follow clockwise. `corner(column, row)` reads the grid's 4x4 integral values.
+// Clockwise around a 3x3 grid, from its top left cell.
+template <class Visit>
+HAAR_HOST_DEVICE void for_each_outer_lbp_cell(Visit visit) {
+  visit(0, 0), visit(1, 0), visit(2, 0), visit(2, 1), visit(2, 2), visit(1, 2), visit(0, 2), visit(0, 1);
+}
+
+// One bit for each outer cell, from bit 7 down, set where its sum is at least the centre's.
+// `corner(column, row)` reads the grid's 4x4 integral values.
 template <class ReadCorner>
 HAAR_HOST_DEVICE int lbp_code(ReadCorner corner) {
   const auto cell = [&](int x, int y) {
@@ -84,15 +90,13 @@ HAAR_HOST_DEVICE int lbp_code(ReadCorner corner) {
   // Sums are far below 2^31, so the top bit of a difference says which is smaller.
   const std::uint32_t centre = cell(1, 1);
   std::uint32_t smaller = 0;
-  const auto append = [&](int x, int y) { smaller = smaller << 1 | (cell(x, y) - centre) >> 31; };
-  append(0, 0), append(1, 0), append(2, 0), append(2, 1), append(2, 2), append(1, 2), append(0, 2),
-      append(0, 1);
+  for_each_outer_lbp_cell([&](int x, int y) { smaller = smaller << 1 | (cell(x, y) - centre) >> 31; });
   return static_cast<int>(smaller ^ 0xff);
 }
 
-template <class Tables>
-HAAR_HOST_DEVICE bool lbp_code_goes_left(const Tables& tables, int index, int code) {
-  return (tables.subsets[index * model::kSubsetWordsPerNode + (code >> 5)] >> (code & 31) & 1) != 0;
+template <class Words>
+HAAR_HOST_DEVICE bool lbp_code_goes_left(const Words& subsets, int index, int code) {
+  return (subsets[index * model::kSubsetWordsPerNode + (code >> 5)] >> (code & 31) & 1) != 0;
 }
 
 template <class Tables, class Window>
@@ -100,7 +104,7 @@ HAAR_HOST_DEVICE bool lbp_goes_left(const Tables& tables, int index, const Windo
   const model::Rect cell = tables.rects[index];
   const int code = lbp_code(
       [&](int x, int y) { return window.upright(cell.x + x * cell.width, cell.y + y * cell.height); });
-  return lbp_code_goes_left(tables, index, code);
+  return lbp_code_goes_left(tables.subsets, index, code);
 }
 
 template <class Tables, class Window>

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <haardetect/error.hpp>
 #include <string>
+
+#include "detector/platform/environment.hpp"
 
 namespace haar {
 namespace {
@@ -73,29 +74,6 @@ void check_strides(std::array<Axis, kCount> axes, Sample sample) {
     span += std::abs(axis.stride) * (axis.length - 1);
     cleared = axis.stride_name;
   }
-}
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the library never sets one
-  return value == nullptr ? "" : value;
-}
-
-int threads_from_environment() {
-  const std::string_view text = environment("HAARDETECT_THREADS");
-  int threads = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threads);
-  if (!text.empty() && (error != std::errc() || end != text.data() + text.size() || threads < 0)) {
-    throw ArgumentError("HAARDETECT_THREADS is '" + std::string(text) +
-                        "'; use a count, or 0 for every core");
-  }
-  return threads;
-}
-
-Backend backend_from_environment() try {
-  const std::string_view name = environment("HAARDETECT_BACKEND");
-  return name.empty() ? Backend::automatic : parse_backend(name);
-} catch (const ArgumentError& error) {
-  throw ArgumentError(std::string("HAARDETECT_BACKEND: ") + error.what());
 }
 
 }  // namespace
@@ -200,6 +178,8 @@ Settings checked_settings(Settings settings) {
   if (settings.device < 0) throw ArgumentError("device may not be negative");
   if (settings.threads == 0) settings.threads = threads_from_environment();
   if (!settings.backend) settings.backend = backend_from_environment();
+  // A GPU may start much later, and a wrong value should not wait for that.
+  if (settings.backend != Backend::cpu) static_cast<void>(compilation_from_environment());
   return settings;
 }
 

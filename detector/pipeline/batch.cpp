@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 #include <thread>
+#include <utility>
 
 namespace haar {
 namespace {
@@ -46,14 +47,25 @@ Results run_batch(const Dispatcher& dispatcher, std::span<const Request> request
 Results run_overlapped(const Engines& engines, std::span<const Request> requests,
                        std::size_t gpu_scans_in_flight, const Checkpoint& checkpoint) {
   Results results(requests.size());
+  const Threads& threads = engines.device->threads();
   if (engines.device->backend() == Backend::cpu) {
     const std::thread::id caller = std::this_thread::get_id();
-    engines.device->threads().for_each(static_cast<int>(requests.size()), [&](int i) {
+    threads.for_each(static_cast<int>(requests.size()), [&](int i) {
       if (checkpoint && std::this_thread::get_id() == caller) checkpoint();
       if (!requests[i].levels.empty()) results[i] = run_on(engines, requests[i]);
     });
     return results;
   }
+  // From so many hits on, a frame takes longer to group than to scan.
+  constexpr std::size_t kLeastHitsForThreads = 2000;
+  std::vector<std::pair<std::size_t, Hits>> ungrouped;
+  const auto group_side_by_side = [&] {
+    threads.for_each(static_cast<int>(ungrouped.size()), [&](int frame) {
+      auto& [i, hits] = ungrouped[frame];
+      results[i] = requests[i].detections(std::move(hits));
+    });
+    ungrouped.clear();
+  };
   std::deque<std::unique_ptr<Scan>> in_flight;
   for (std::size_t i = 0; i < requests.size(); ++i, in_flight.pop_front()) {
     if (checkpoint) checkpoint();
@@ -62,8 +74,16 @@ Results run_overlapped(const Engines& engines, std::span<const Request> requests
       const Engine& engine = *engines.by_cascade[next.cascade];
       in_flight.push_back(next.levels.empty() ? nullptr : engine.start(next.frame, next.levels));
     }
-    if (in_flight.front()) results[i] = requests[i].detections(in_flight.front()->finish());
+    if (!in_flight.front()) continue;
+    Hits hits = in_flight.front()->finish();
+    if (hits.size() < kLeastHitsForThreads) {
+      results[i] = requests[i].detections(std::move(hits));
+      continue;
+    }
+    ungrouped.emplace_back(i, std::move(hits));
+    if (std::ssize(ungrouped) == threads.count()) group_side_by_side();
   }
+  group_side_by_side();
   return results;
 }
 

@@ -1,22 +1,35 @@
-add_library(haar_quick STATIC plan/quick.cpp)
+add_library(haar_quick STATIC plan/quick.cpp plan/stage_code.cpp)
 target_link_libraries(haar_quick PUBLIC haar_loader)
 
-add_executable(embed_stages plan/embed_stages.cpp)
-target_link_libraries(embed_stages PRIVATE haar_quick)
+add_executable(embed_kernels plan/embed_kernels.cpp)
+target_link_libraries(embed_kernels PRIVATE haar_quick)
 
-set(stock ${HAARDETECT_STOCK_CASCADES}/haarcascades/haarcascade)
-set(face ${PROJECT_SOURCE_DIR}/cascade/face.xml.gz)
-add_custom_command(OUTPUT compiled_cascades.hpp
-  COMMAND embed_stages compiled_cascades.hpp
-    Face ${face}
-    FrontalfaceDefault ${stock}_frontalface_default.xml
-    FrontalfaceAlt ${stock}_frontalface_alt.xml
-    FrontalfaceAlt2 ${stock}_frontalface_alt2.xml
-  DEPENDS embed_stages ${face}
-    ${stock}_frontalface_default.xml ${stock}_frontalface_alt.xml ${stock}_frontalface_alt2.xml
+set(stock ${HAARDETECT_STOCK_CASCADES}/haarcascades/haarcascade_frontalface)
+set(names Face FrontalfaceDefault FrontalfaceAlt FrontalfaceAlt2)
+set(files ${PROJECT_SOURCE_DIR}/cascade/face.xml.gz ${stock}_default.xml ${stock}_alt.xml ${stock}_alt2.xml)
+set(cascades "")
+foreach(name file IN ZIP_LISTS names files)
+  list(APPEND cascades ${name} ${file})
+endforeach()
+foreach(header builtin_code.cuh builtin_nodes.hpp)
+  add_custom_command(OUTPUT ${header} COMMAND embed_kernels ${header} ${cascades} DEPENDS embed_kernels ${files} VERBATIM)
+endforeach()
+
+# Turing lacks the warp-wide sums of later chips.
+foreach(capability 75 80)
+  add_library(haar_blank_${capability} OBJECT blank_kernel.cu)
+  target_link_libraries(haar_blank_${capability} PRIVATE haar_settings)
+  set_target_properties(haar_blank_${capability} PROPERTIES
+    CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${capability}-virtual UNITY_BUILD OFF)
+  set(ptx_${capability} $<TARGET_OBJECTS:haar_blank_${capability}>)
+endforeach()
+add_custom_command(OUTPUT blank_kernels.hpp
+  COMMAND embed_kernels blank_kernels.hpp kBlankKernel75 ${ptx_75} kBlankKernel80 ${ptx_80}
+  DEPENDS embed_kernels haar_blank_75 haar_blank_80 ${ptx_75} ${ptx_80}
   VERBATIM)
 
-add_library(haar_cuda STATIC compiled_cascades.hpp
-  plan/bank_order.cpp plan/packed_cascade.cpp plan/tile_layout.cpp draw_view.cu grey.cu publish.cu scan.cu)
+add_library(haar_cuda STATIC blank_kernels.hpp builtin_code.cuh builtin_nodes.hpp
+  plan/bank_order.cpp plan/compiled_kernels.cpp plan/packed_cascade.cpp plan/tile_layout.cpp
+  draw_view.cu grey.cu publish.cu scan.cu)
 target_include_directories(haar_cuda SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(haar_cuda PUBLIC haar_cascade haar_quick CUDA::cudart_static)

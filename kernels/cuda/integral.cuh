@@ -13,70 +13,79 @@
 
 namespace haar::kernels::cuda {
 
-// The row of windows whose top is at pixel row `top`, or -1 if there is none.
-HAAR_DEVICE int window_row_at(const Tile& tile, int top) {
+// The offset in bytes of the squares for the row of windows whose top is at pixel row `top`, or a negative
+// one.
+HAAR_DEVICE int squares_at(const Tile& tile, int top) {
   const int row = top >> (tile.step() - 1);
-  return top >= 0 && row * tile.step() == top && row < tile.rows ? row : -1;
+  const bool exists = top >= 0 && row * tile.step() == top && row < tile.rows;
+  return exists ? row * tile.layout.pitch * static_cast<int>(sizeof(std::uint32_t)) : -1;
 }
 
-HAAR_DEVICE const RowRecipe* write_row_recipes(const ScanLaunch& launch, const Tile& tile, int height) {
-  const TileNeeds& needs = tile.needs;
-  const model::Rect inner = contrast_rect(needs.window_width, needs.window_height);
+HAAR_DEVICE const RowRecipe* write_row_recipes(const GreyPlane& image, const Tile& tile, int height) {
+  const model::Rect inner = contrast_rect(tile.needs.window_width, tile.needs.window_height);
   auto* recipes = reinterpret_cast<RowRecipe*>(tile.queue_memory);
   for (int y = thread_index(); y < height; y += kThreads) {
-    const Tap tap =
-        resize_tap(tile.first_row * tile.step() + y - 1, tile.level->ratio_y, launch.image.height);
-    const int closed_row = needs.contrast ? window_row_at(tile, y - inner.y - inner.height) : -1;
-    recipes[y] = {.source_offset = tap.index * launch.image.pitch,
+    const Tap tap = resize_tap(tile.first_row * tile.step() + y - 1, tile.level->ratio_y, image.height);
+    recipes[y] = {.source_row = tap.index,
                   .weight = tap.weight,
-                  .closes_squares = closed_row * tile.layout.pitch * static_cast<int>(sizeof(std::uint32_t))};
+                  .opens_squares = squares_at(tile, y - inner.y),
+                  .closes_squares = squares_at(tile, y - inner.y - inner.height)};
   }
   __syncthreads();
   return recipes;
 }
 
-// A thread to a column: resizes it, and stores its running sums.
+// One instruction, of which the compiler would make four.
+HAAR_DEVICE const std::uint8_t* rows_further(const std::uint8_t* pixel, int rows, int pitch) {
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(pixel) : "r"(rows), "r"(pitch));
+  __builtin_assume(__isGlobal(pixel));
+  return pixel;
+}
+
+// A thread to a column: resizes it, and stores its running sums. The tilted plane gets each pixel plus the
+// one above it.
 //
 // A window needs one sum of squares, so the squares get no full integral. For each row of windows, a column
 // keeps just the sum between the top and the bottom of their contrast rectangle. Passing the top *opens* that
-// word, with minus the running sum, and passing the bottom *closes* it, by adding the running sum. The tops
-// lie at y = 1, 1 + step, 1 + 2 step and so on; as a batch is even, at step 2 those are its odd rows.
-HAAR_DEVICE void resize_and_sum_columns(const ScanLaunch& launch, const Tile& tile, int width, int height) {
-  const GreyPlane& image = launch.image;
-  const RowRecipe* recipes = write_row_recipes(launch, tile, height);
-  const int last_opening_row = tile.needs.contrast ? (tile.rows - 1) * tile.step() + 1 : -1;
+// word, with minus the running sum, and passing the bottom *closes* it, by adding the running sum.
+HAAR_DEVICE void resize_and_sum_columns(const GreyPlane& image, const Tile& tile, int width, int height) {
+  const RowRecipe* recipes = write_row_recipes(image, tile, height);
+  const model::Rect inner = contrast_rect(tile.needs.window_width, tile.needs.window_height);
+  const auto pitch = static_cast<int>(image.pitch);
+  // As a batch is even, this needs only a row's place in its batch.
+  const auto may_have_squares = [&](int top) {
+    return tile.needs.contrast && (top & (tile.step() - 1)) == 0;
+  };
   for (int x = thread_index(); x < width; x += kThreads) {
     const Tap tap = resize_tap(tile.first_column * tile.step() + x - 1, tile.level->ratio_x, image.width);
     const std::uint8_t* source = image.data + tap.index;
     std::uint32_t* next_sum = tile.planes + tile.layout.offset(x, 0);
-    std::uint32_t* next_squares = next_sum + tile.layout.squares_offset;
-    auto* squares = reinterpret_cast<std::byte*>(next_squares);
+    const auto squares = [first = reinterpret_cast<std::byte*>(next_sum + tile.layout.squares_offset)](
+                             int offset) { return reinterpret_cast<std::uint32_t*>(first + offset); };
     std::uint32_t sum = 0;
     std::uint32_t sum_of_squares = 0;
+    std::uint32_t pixel_above = 0;
     for (int top = 0; top < height; top += kIntegralBatch) {
       std::array<RowRecipe, kIntegralBatch> rows;
       std::array<std::uint32_t, kIntegralBatch> pixels;
 #pragma unroll
       for (int i = 0; i < kIntegralBatch; ++i) {
         rows[i] = recipes[top + i];
-        const std::uint8_t* upper = source + rows[i].source_offset;
-        pixels[i] = blend_taps(upper, upper + image.pitch, tap.weight, rows[i].weight);
+        const std::uint8_t* upper = rows_further(source, rows[i].source_row, pitch);
+        pixels[i] = blend_taps(upper, rows_further(upper, 1, pitch), tap.weight, rows[i].weight);
       }
 #pragma unroll
       for (int i = 0; i < kIntegralBatch; ++i) {
         *next_sum = sum += pixels[i];
+        if (tile.needs.tilted)
+          next_sum[tile.layout.tilted_offset] = pixels[i] + std::exchange(pixel_above, pixels[i]);
         next_sum += tile.layout.pitch;
         sum_of_squares += pixels[i] * pixels[i];
-        const bool opens_squares =
-            (tile.step() == 1 ? top + i > 0 : i % 2 == 1) && top + i <= last_opening_row;
-        if (opens_squares) {
-          *next_squares = -sum_of_squares;
-          next_squares += tile.layout.pitch;
-        }
+        if (may_have_squares(i - inner.y) && rows[i].opens_squares >= 0)
+          *squares(rows[i].opens_squares) = -sum_of_squares;
         // No other thread has this word. The atomic just spares the wait for a load.
-        if (rows[i].closes_squares >= 0) {
-          atomicAdd(reinterpret_cast<std::uint32_t*>(squares + rows[i].closes_squares), sum_of_squares);
-        }
+        if (may_have_squares(i - inner.y - inner.height) && rows[i].closes_squares >= 0)
+          atomicAdd(squares(rows[i].closes_squares), sum_of_squares);
       }
     }
   }
@@ -116,65 +125,82 @@ HAAR_DEVICE void sum_rows(const Tile& tile, bool with_squares, int width, int he
   }
 }
 
-// The tilted integral T(x, y) sums a triangle. Each row of it is the pixels before its right edge less those
-// before its left edge, so T = R - L. With U the upright integral, P(x, y) = U(x, y) - U(x, y - 1) is the
-// pixels before x in one row. One row further down, both edges are a column further in:
-//   R(x, y) = R(x + 1, y - 1) + P(x, y)        a running sum down and to the left, direction -1
-//   L(x, y) = L(x - 1, y - 1) + P(x - 1, y)    a running sum down and to the right, direction 1
-// A tilted rectangle adds one corner and subtracts another on each diagonal that it touches, so what a
-// running sum starts from cancels. A thread that leaves the tile therefore just goes on at the opposite side.
+// Brings back a position that has just left `0..length` in some direction. Of the two candidates, the one
+// outside is the greater as an unsigned number.
 template <int kDirection>
-class Diagonal {
- public:
-  HAAR_DEVICE Diagonal(const Tile& tile, int width, int x) : tile_(&tile), width_(width), x_(x) {}
+HAAR_DEVICE int wrapped(int position, int length) {
+  return static_cast<int>(
+      min(static_cast<unsigned>(position), static_cast<unsigned>(position - kDirection * length)));
+}
 
-  // Steps down to row `y`. Returns the tilted integral's word there, and what to store in it: first the
-  // right edge's sum, and on the second pass that less the left edge's.
-  HAAR_DEVICE std::pair<int, std::uint32_t> step_to(int y) {
-    const TileLayout& layout = tile_->layout;
-    const int previous_x = x_;
-    x_ += kDirection;
-    if (x_ == (kDirection < 0 ? -1 : width_)) x_ -= kDirection * width_;
-    const int edge = layout.offset(kDirection < 0 ? x_ : previous_x, y);
-    if (y > 0) sum_ += tile_->planes[edge] - tile_->planes[edge - layout.pitch];
-    const int target = layout.tilted_offset + layout.offset(x_, y);
-    return {target, kDirection < 0 ? sum_ : tile_->planes[target] - sum_};
+// Goes round the columns of the tilted plane two at a time, which at step 2 keeps it within one half of a
+// row.
+template <int kDirection>
+class EverySecondColumn {
+ public:
+  HAAR_DEVICE EverySecondColumn(const Tile& tile, int width, int x)
+      : tile_(&tile),
+        first_(tile.planes + tile.layout.tilted_offset + tile.layout.offset(x % 2, 0)),
+        words_(width / tile.step()),
+        word_(tile.layout.offset(x / 2 * 2, 0)) {}
+
+  HAAR_DEVICE std::uint32_t* take(int row) {
+    const int next = wrapped<kDirection>(word_ + kDirection * 2 / tile_->step(), words_);
+    return first_ + row * tile_->layout.pitch + std::exchange(word_, next);
   }
 
  private:
   const Tile* tile_;
-  int width_;
-  int x_;
-  std::uint32_t sum_ = 0;
+  std::uint32_t* first_;
+  int words_;
+  int word_;
 };
 
+// The tilted integral T(x, y) sums the triangle of pixels that stands on its tip at (x, y). Going up from
+// there by some steps to the left and some to the right reaches every second pixel of the triangle once, and
+// the others lie just above those. So T is the running sum, along one diagonal and then along the other, of
+// each pixel plus the one above it.
+//
+// A tilted rectangle is a difference along both diagonals, so what a running sum starts from cancels. A
+// thread that leaves the tile therefore just goes on at the opposite side.
 template <int kDirection>
 HAAR_DEVICE void sum_diagonals(const Tile& tile, int width, int height) {
-  for (int x = thread_index(); x < width; x += kThreads) {
-    Diagonal<kDirection> diagonal(tile, width, x);
+  // The last threads go first, as the first ones have rows to sum.
+  for (int start = kThreads - 1 - thread_index(); start < width; start += kThreads) {
+    // Neighbouring threads take neighbouring words.
+    const int x = start * tile.step() < width ? start * tile.step() : start * tile.step() - width + 1;
+    std::array on_even_and_odd_rows{
+        EverySecondColumn<kDirection>(tile, width, x),
+        EverySecondColumn<kDirection>(tile, width, wrapped<kDirection>(x + kDirection, width))};
+    std::uint32_t sum = 0;
+#pragma unroll 1
     for (int top = 0; top < height; top += kIntegralBatch) {
-      std::array<std::pair<int, std::uint32_t>, kIntegralBatch> stores;
+      std::array<std::uint32_t*, kIntegralBatch> words;
+      std::array<std::uint32_t, kIntegralBatch> values;
 #pragma unroll
-      for (int i = 0; i < kIntegralBatch; ++i) stores[i] = diagonal.step_to(top + i);
+      for (int i = 0; i < kIntegralBatch; ++i) {
+        words[i] = on_even_and_odd_rows[i % 2].take(top) + i * tile.layout.pitch;
+        values[i] = *words[i];
+      }
 #pragma unroll
-      for (const auto& [target, value] : stores) tile.planes[target] = value;
+      for (int i = 0; i < kIntegralBatch; ++i) *words[i] = sum += values[i];
     }
   }
 }
 
 // Ends with a barrier.
-HAAR_DEVICE void build_integrals(const ScanLaunch& launch, const Tile& tile) {
+HAAR_DEVICE void build_integrals(const GreyPlane& image, const Tile& tile) {
   const TileNeeds& needs = tile.needs;
   const int width = integral_length(tile.columns, tile.step(), needs.window_width);
   const int height = integral_length(tile.rows, tile.step(), needs.window_height);
-  resize_and_sum_columns(launch, tile, width, height);
+  resize_and_sum_columns(image, tile, width, height);
   __syncthreads();
   sum_rows(tile, needs.contrast, width, height);
-  __syncthreads();
-  if (!needs.tilted) return;
-  sum_diagonals<-1>(tile, width, height);
-  __syncthreads();
-  sum_diagonals<1>(tile, width, height);
+  if (needs.tilted) {
+    sum_diagonals<-1>(tile, width, height);
+    __syncthreads();
+    sum_diagonals<1>(tile, width, height);
+  }
   __syncthreads();
 }
 

@@ -8,13 +8,13 @@ namespace {
 
 constexpr int kPublishThreads = 1024;
 
-HAAR_DEVICE bool is_skipped(const Candidate& candidate, const RowEnd* row_ends) {
+HAAR_DEVICE bool is_skipped(const Candidate& candidate, const TileRow* rows) {
   static_assert(tile_columns(1) % 2 == 0 && tile_columns(2) % 2 == 0,
                 "a row of rejects keeps a run's parity");
-  const RowEnd* row_end = row_ends + candidate.row_end;
+  const TileRow* row = rows + candidate.row;
   for (int tile = 0; tile < candidate.deciding_tiles; ++tile) {
-    row_end -= kMostTileRows;
-    if (*row_end != RowEnd::all_rejected) return (*row_end == RowEnd::skip) != candidate.skipped_by_own_tile;
+    row -= kMostTileRows;
+    if (row->end != RowEnd::all_rejected) return (row->end == RowEnd::skip) != candidate.skipped_by_own_tile;
   }
   return candidate.skipped_by_own_tile;
 }
@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(kPublishThreads) publish(ScanOutput output, Ho
   if (counters.candidates <= output.capacity) {
     for (std::size_t i = threadIdx.x; i < counters.candidates; i += kPublishThreads) {
       const Candidate candidate = output.candidates[i];
-      if (!is_skipped(candidate, output.row_ends)) host.hits[atomicAdd(&hits, 1)] = candidate.hit;
+      if (!is_skipped(candidate, output.rows)) host.hits[atomicAdd(&hits, 1)] = candidate.hit;
     }
   }
   __syncthreads();

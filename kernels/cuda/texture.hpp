@@ -17,16 +17,26 @@ struct Texture {
   cudaTextureObject_t object = 0;
 
 #ifdef __CUDACC__
-  __device__ __forceinline__ Row operator[](int index) const {
+  // A row that may still be on its way. Nothing waits for it until it is read.
+  struct Fetched {
     std::array<Texel, kTexelsPerRow> texels;
-#pragma unroll
-    for (int i = 0; i < kTexelsPerRow; ++i) {
-      texels[i] = tex1Dfetch<Texel>(object, index * kTexelsPerRow + i);
+
+    [[nodiscard]] __device__ __forceinline__ Row read() const {
+      Row row;
+      std::memcpy(&row, &texels, sizeof row);
+      return row;
     }
-    Row row;
-    std::memcpy(&row, &texels, sizeof row);
+  };
+
+  [[nodiscard]] __device__ __forceinline__ Fetched fetch(int index) const {
+    Fetched row;
+#pragma unroll
+    for (int i = 0; i < kTexelsPerRow; ++i)
+      row.texels[i] = tex1Dfetch<Texel>(object, index * kTexelsPerRow + i);
     return row;
   }
+
+  __device__ __forceinline__ Row operator[](int index) const { return fetch(index).read(); }
 #endif
 };
 

@@ -1,6 +1,8 @@
 // The tile that a thread block works on, and its windows.
 #pragma once
 
+#include <bit>
+
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/warp.cuh"
 
@@ -14,9 +16,12 @@ struct Window {
   float norm;
 
   [[nodiscard]] HAAR_DEVICE std::uint32_t at(int offset) const { return planes[origin + offset]; }
-  [[nodiscard]] HAAR_DEVICE std::uint32_t at(int offset, std::uint32_t further_bytes) const {
+  [[nodiscard]] HAAR_DEVICE std::uint32_t at_byte(std::uint32_t offset, int further_words = 0) const {
     return *reinterpret_cast<const std::uint32_t*>(
-        reinterpret_cast<const std::byte*>(planes + origin + offset) + further_bytes);
+        reinterpret_cast<const std::byte*>(planes + origin + further_words) + offset);
+  }
+  [[nodiscard]] HAAR_DEVICE unsigned shared_address(int offset) const {
+    return static_cast<unsigned>(__cvta_generic_to_shared(planes + origin + offset));
   }
   [[nodiscard]] HAAR_DEVICE std::uint32_t upright(int x, int y) const { return at(layout->offset(x, y)); }
   [[nodiscard]] HAAR_DEVICE std::uint32_t tilted(int x, int y) const {
@@ -63,21 +68,30 @@ struct Tile {
     return id + row_of(id) * (row_pitch() - tile_columns(step()));
   }
 
-  // A window's norm and its votes lie among those of its 32 neighbours, rotated by its bank. Windows in
-  // different banks thus find them in different banks too.
-  [[nodiscard]] HAAR_DEVICE std::uint32_t& norm_bits(int id) const {
-    const int row = row_of(id);
-    return squares(row)[(step() == 1 ? id : rotated(id, id + row * layout.pitch)) - id_of(0, row)];
+  // Where a window's norm and votes lie in their planes.
+  [[nodiscard]] HAAR_DEVICE int place_of(int column, int row) const { return row * layout.pitch + column; }
+  [[nodiscard]] HAAR_DEVICE int place_of(int id) const {
+    return id + row_of(id) * (layout.pitch - tile_columns(step()));
   }
-  [[nodiscard]] HAAR_DEVICE int& votes(int id) const {
-    return reinterpret_cast<int*>(planes)[layout.votes_offset + rotated(id, origin_of(id))];
+  [[nodiscard]] HAAR_DEVICE std::uint32_t& norm_bits(int place) const { return squares(0)[place]; }
+  [[nodiscard]] HAAR_DEVICE int& votes(int place) const {
+    return reinterpret_cast<int*>(planes + layout.votes_offset)[place];
   }
-  HAAR_DEVICE static int rotated(int id, int bank) { return (id & -kLanes) | (bank & (kLanes - 1)); }
 
   [[nodiscard]] HAAR_DEVICE Window window(int origin, float norm) const {
     return {planes, &layout, origin, norm};
   }
+  [[nodiscard]] HAAR_DEVICE Window window(SparseWindow entry) const {
+    return window(entry.origin, entry.norm);
+  }
 };
+
+HAAR_DEVICE int* counters_for(LaneCounters& sets, unsigned turn) {
+  return sets[turn % unsigned{std::tuple_size_v<LaneCounters>}].data();
+}
+HAAR_DEVICE void clear_counters(LaneCounters& sets, unsigned turn) {
+  if (thread_index() < kLanes) counters_for(sets, turn)[thread_index()] = 0;
+}
 
 template <class Element>
 HAAR_DEVICE Element* shared_memory_as() {
@@ -86,17 +100,23 @@ HAAR_DEVICE Element* shared_memory_as() {
   return reinterpret_cast<Element*>(shared_memory);
 }
 
-HAAR_DEVICE const TiledLevel& this_level(const ScanLaunch& launch) {
-  int index = launch.level_count - 1;
-  while (launch.levels[index].first_tile > launch.first_tile + blockIdx.x) --index;
+HAAR_DEVICE std::int64_t own_tile_number(const ScanLaunch& launch) { return launch.first_tile + blockIdx.x; }
+
+HAAR_DEVICE const TiledLevel& own_level(const ScanLaunch& launch) {
+  constexpr int kFirstStride = std::bit_ceil(unsigned{kMostLevelsPerLaunch}) / 2;
+  int index = 0;
+#pragma unroll
+  for (int stride = kFirstStride; stride > 0; stride /= 2) {
+    const int next = min(index + stride, launch.level_count - 1);
+    if (launch.levels[next].first_tile <= own_tile_number(launch)) index = next;
+  }
   return launch.levels[index];
 }
 
-template <bool kPlanesInSharedMemory>
-HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, int step) {
-  TileLayout layout = launch.plan.layouts[step - 1];
+// With its planes in shared memory.
+HAAR_DEVICE Tile make_tile(const ScanJob& job, const TiledLevel& level, std::int64_t number, int step) {
+  TileLayout layout = job.plan.layouts[step - 1];
   layout.step = step;
-  const std::int64_t number = launch.first_tile + blockIdx.x;
   const auto within_level = static_cast<int>(number - level.first_tile);
   const int tiles_to_left = within_level % level.tiles_across;
   const int first_column = tiles_to_left * tile_columns(step);
@@ -104,7 +124,7 @@ HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, in
   auto* state = shared_memory_as<BlockState>();
   auto* queue_memory = reinterpret_cast<std::byte*>(state + 1);
   return {.level = &level,
-          .needs = launch.cascade.needs,
+          .needs = job.cascade.needs,
           .layout = layout,
           .number = number,
           .tiles_to_left = tiles_to_left,
@@ -114,9 +134,7 @@ HAAR_DEVICE Tile this_tile(const ScanLaunch& launch, const TiledLevel& level, in
           .rows = min(level.tile_rows, level.end_row - first_row),
           .state = state,
           .queue_memory = queue_memory,
-          .planes = kPlanesInSharedMemory
-                        ? reinterpret_cast<std::uint32_t*>(queue_memory + queue_bytes(layout))
-                        : launch.planes + std::size_t{blockIdx.x} * launch.plan.plane_words()};
+          .planes = reinterpret_cast<std::uint32_t*>(queue_memory + queue_bytes(layout))};
 }
 
 }  // namespace haar::kernels::cuda

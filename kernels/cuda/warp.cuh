@@ -3,6 +3,7 @@
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 
 #include "kernels/cuda/tuning.hpp"
 
@@ -17,6 +18,7 @@ HAAR_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % kLanes); }
 
 // A bit for each lane.
 HAAR_DEVICE unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, condition ? 1 : 0); }
+HAAR_DEVICE bool is_own_lane_in(unsigned lanes) { return (lanes & 1U << lane_index()) != 0; }
 HAAR_DEVICE int lowest_lane(unsigned lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
 
 template <class Value>
@@ -34,6 +36,10 @@ HAAR_DEVICE int warp_reduce(int value, Operation operation) {
 }
 
 HAAR_DEVICE int warp_sum(int value) { return warp_reduce(value, cooperative_groups::plus<int>()); }
+HAAR_DEVICE int warp_sum_before(int value) {
+  namespace cg = cooperative_groups;
+  return cg::exclusive_scan(cg::tiled_partition<kLanes>(cg::this_thread_block()), value);
+}
 HAAR_DEVICE int warp_max(int value) { return warp_reduce(value, cooperative_groups::greater<int>()); }
 
 }  // namespace haar::kernels::cuda

@@ -11,9 +11,11 @@
 #include <limits>
 
 #include "detector/backends/cuda/runtime.hpp"
+#include "kernels/cuda/tuning.hpp"
 #include "tests/cuda/gpu_test.hpp"
 #include "tests/support/detections.hpp"
 #include "tests/support/images.hpp"
+#include "tests/support/random_cascade.hpp"
 
 namespace haar::test {
 namespace {
@@ -247,6 +249,35 @@ TEST_F(CudaFrames, MoreLevelsThanOneLaunchTakes) {
   const Options fine{.scale_factor = 1.01, .min_neighbors = 0};
   EXPECT_TRUE(same(detector_on(Backend::cuda).detect(view_of(portrait()), fine),
                    detector_on(Backend::cpu).detect(view_of(portrait()), fine)));
+}
+
+TEST_F(CudaFrames, ALongChainFindsItsHitsWhetherOrNotTheyFitInParcels) {
+  for (const bool lbp : {false, true}) {
+    CascadeRecipe recipe = long_chain_recipe();
+    recipe.most_trees = 200;
+    recipe.grid_leaves = false;
+    recipe.lbp = lbp;
+    const Cascade cascade = Cascade::from_memory(random_cascade_xml(recipe, 2));
+    std::size_t hits = 0;
+    for (int side = 100;
+         hits < std::size_t{3} * kernels::cuda::kMostParcels * kernels::cuda::kWindowsInParcel; side *= 2) {
+      const GreyImage noise = noise_image(side, side, 1);
+      const auto expected = Detector(cascade, {Backend::cpu}).detect(view_of(noise), kRawHits);
+      EXPECT_TRUE(same(Detector(cascade, {Backend::cuda}).detect(view_of(noise), kRawHits), expected))
+          << side;
+      hits = expected.size();
+    }
+  }
+}
+
+TEST_F(CudaFrames, ABatchKeepsItsOrderWhenSomeFramesHaveManyHits) {
+  const Cascade cascade = Cascade::from_memory(random_cascade_xml({.stages = 2}, 1));
+  const std::array images{noise_image(400, 300, 1), noise_image(40, 30, 2), noise_image(300, 400, 3)};
+  std::vector<ImageView> batch;
+  for (std::size_t i = 0; i < 8; ++i) batch.push_back(view_of(images.at(i % images.size())));
+  const auto expected = Detector(cascade, {Backend::cpu}).detect_batch(batch, kRawHits);
+  ASSERT_GT(expected.front().size(), 5000);
+  EXPECT_EQ(Detector(cascade, {Backend::cuda, 2}).detect_batch(batch, kRawHits), expected);
 }
 
 TEST_F(CudaFrames, NoBandIsScannedBeforeItsRowsArrive) {

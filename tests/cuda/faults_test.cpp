@@ -8,6 +8,7 @@
 #include "tests/cuda/gpu_test.hpp"
 #include "tests/support/detections.hpp"
 #include "tests/support/images.hpp"
+#include "tests/support/variable.hpp"
 
 namespace haar::test {
 namespace {
@@ -97,6 +98,32 @@ TEST_F(CudaFaults, ASteadyStreamAllocatesNothing) {
   for (const int width : {640, 333, 600})
     EXPECT_FALSE(detector.detect(view_of(tiled_portrait(width, 480))).empty());
   EXPECT_EQ(allocation.calls(), 0);
+}
+
+// A cascade's own kernel is launched through the driver, and so is missing from this count.
+int launches_for(const Detector& detector, const GreyImage& image, const std::vector<Detection>& expected) {
+  launch.disarm();
+  EXPECT_TRUE(same(detector.detect(view_of(image), kRawHits), expected));
+  return launch.calls();
+}
+
+TEST_F(CudaFaults, AKernelIsCompiledWhenAskedForOrOnceTheGpuIsKeptBusy) {
+  const Cascade eye = Cascade::builtin("eye");
+  const auto expected = Detector(eye, {Backend::cpu}).detect(view_of(portrait()), kRawHits);
+  ASSERT_FALSE(expected.empty());
+  const GreyImage large = tiled_portrait(1920, 1080);
+  const std::vector<ImageView> batch(100, view_of(large));
+  const auto launches_before_and_after_work = [&](const char* setting) {
+    const Variable compile("HAARDETECT_COMPILE", setting);
+    const Detector detector(eye, {Backend::cuda});
+    const int before = launches_for(detector, portrait(), expected);
+    for (int i = 0; i < 40 && launches_for(detector, portrait(), expected) == 2; ++i)
+      static_cast<void>(detector.detect_batch(batch));
+    return std::pair(before, launches_for(detector, portrait(), expected));
+  };
+  EXPECT_EQ(launches_before_and_after_work("now"), std::pair(1, 1));
+  EXPECT_EQ(launches_before_and_after_work("auto"), std::pair(2, 1));
+  EXPECT_EQ(launches_before_and_after_work("never"), std::pair(2, 2));
 }
 
 TEST_F(CudaFaults, AutomaticFinishesASearchOnTheCpuWhicheverCallFails) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "tests/support/detections.hpp"
+#include "tests/support/variable.hpp"
 
 namespace haar::test {
 namespace {
@@ -31,16 +32,6 @@ std::string error_of_stack(const ImageStack& stack) {
 std::string error_of_settings(const Settings& settings) {
   return message_of<ArgumentError>([&] { return Detector(Cascade(), settings); });
 }
-
-// Sets an environment variable for a scope.
-class Variable {
- public:
-  Variable(const char* name, const char* value) : name_(name) { setenv(name, value, 1); }
-  ~Variable() { unsetenv(name_); }
-
- private:
-  const char* name_;
-};
 
 TEST(Arguments, AnImageWithoutRoomForAWindowHasNoDetections) {
   const GreyImage line = noise_image(100'000, 1, 1);
@@ -143,6 +134,11 @@ TEST(Settings, TheEnvironmentSetsOnlyDefaults) {
   EXPECT_THAT(error_of_settings({.threads = 1}), HasSubstr("HAARDETECT_BACKEND"));
   EXPECT_THAT(error_of_settings({.backend = Backend::cpu}), HasSubstr("HAARDETECT_THREADS"));
   EXPECT_EQ(Detector(Cascade(), {Backend::cpu, 1}).backend(), Backend::cpu);
+}
+
+TEST(Settings, AWrongWordForCompilingIsRefusedBeforeAnyGpuStarts) {
+  const Variable compile("HAARDETECT_COMPILE", "yes");
+  EXPECT_THAT(error_of_settings({.backend = Backend::automatic}), HasSubstr("auto, now or never"));
 }
 
 TEST(Settings, AMissingGpuIsAnErrorOnlyWhereItWasAskedFor) {

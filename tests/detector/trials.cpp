@@ -114,6 +114,8 @@ std::vector<Trial> each_kind_of_cascade() {
       synthetic("stumps", {}),
       synthetic("trees", {.most_nodes = 3}),
       synthetic("deep_trees", {.most_nodes = 15}),
+      synthetic("deep_trees_after_stumps", {.most_trees = 50, .most_nodes = 15, .stump_stages = 3}),
+      synthetic("wide_features", {.most_nodes = 3, .wide_features = true}),
       synthetic("tilted", {.width = 30, .height = 17, .tilted = true}),
       synthetic("deep_lbp_trees", {.most_nodes = 40, .lbp = true}),
       synthetic("fractional_weights", {.tilted = true, .fractional_weights = true}),
@@ -187,6 +189,7 @@ std::vector<Trial> long_chains() {
   recipes[2].chain_length = 7;
   recipes[2].width = 31;
   recipes[3].most_nodes = 7;
+  recipes[3].wide_features = true;
   recipes[3].stages = 13;
   recipes[3].height = 9;
   recipes[4].lbp = true;

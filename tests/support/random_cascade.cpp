@@ -112,7 +112,13 @@ class CascadeWriter {
   void write_haar_feature() {
     const bool tilted = recipe_.tilted && random_.one_in(2);
     out_ << "<_><rects>";
-    recipe_.fractional_weights ? write_unrelated_rects(tilted) : write_nested_rects(tilted);
+    if (recipe_.fractional_weights) {
+      write_unrelated_rects(tilted);
+    } else if (recipe_.wide_features && !tilted) {
+      write_equal_rects();
+    } else {
+      write_nested_rects(tilted);
+    }
     out_ << "</rects><tilted>" << (tilted ? 1 : 0) << "</tilted></_>\n";
   }
 
@@ -123,6 +129,15 @@ class CascadeWriter {
       const double weight = left > 1 ? random_.real(-2, 2) : -weighted_area / (rect.width * rect.height);
       weighted_area += weight * rect.width * rect.height;
       write_rect(rect, weight);
+    }
+  }
+
+  void write_equal_rects() {
+    const Rect shape = random_rect(false, 1, 1);
+    for (const int weight : {1, 1, -2}) {
+      write_rect({random_.between(0, recipe_.width - shape.width),
+                  random_.between(0, recipe_.height - shape.height), shape.width, shape.height},
+                 weight);
     }
   }
 
@@ -183,7 +198,8 @@ CascadeRecipe random_recipe(std::uint32_t seed) {
           .sums_at_threshold = random.one_in(3),
           .grid_leaves = random.one_in(3),
           .chain_length = random.one_in(2) ? 1 : random.between(2, 12),
-          .stump_stages = random.one_in(3) ? random.between(1, 3) : 0};
+          .stump_stages = random.one_in(3) ? random.between(1, 3) : 0,
+          .wide_features = random.one_in(4)};
 }
 
 CascadeRecipe long_chain_recipe() {

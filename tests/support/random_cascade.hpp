@@ -20,6 +20,7 @@ struct CascadeRecipe {
   bool grid_leaves = false;         // All leaves are whole multiples of 1/256.
   int chain_length = 1;             // So many stages in a row each repeat the one before and add more trees.
   int stump_stages = 0;             // The first stages add only stumps.
+  bool wide_features = false;       // Three rectangles that lie apart, with whole weights.
 };
 
 [[nodiscard]] CascadeRecipe random_recipe(std::uint32_t seed);

@@ -141,15 +141,14 @@ Frame grey_on_host(const Frame& frame, const Threads& threads) {
   if (image.is_grey_plane() && image.width >= simd::kMinRowBytes) return frame;
   return make_frame(image.width, image.height, [&](const auto& grey, std::int64_t pixels) {
     const int tasks = threads_worth_waking(pixels, kPixelsConvertedPerThread, threads);
-    convert_rows(image, 0, image.height, grey, threads, tasks);
+    threads.share_rows(0, image.height, tasks,
+                       [&](int top, int bottom) { convert_rows(image, top, bottom, grey); });
   });
 }
 
-void convert_rows(const kernels::Pixels& image, int top, int bottom, const kernels::Plane<std::uint8_t>& grey,
-                  const Threads& threads, int tasks) {
-  threads.share_rows(top, bottom, tasks, [&](int first, int end) {
-    if (!simd::convert_to_grey(image, first, end, grey)) throw_invalid_samples();
-  });
+void convert_rows(const kernels::Pixels& image, int top, int bottom,
+                  const kernels::Plane<std::uint8_t>& grey) {
+  if (!simd::convert_to_grey(image, top, bottom, grey)) throw_invalid_samples();
 }
 
 std::string cpu_instruction_set() { return simd::best_kernels().instruction_set; }

@@ -83,7 +83,8 @@ class CudaDevice final : public Device {
   class CudaEngine final : public Engine {
    public:
     CudaEngine(const CudaDevice& device, const model::Tables& cascade)
-        : device_(&device), cascade_(cascade, device.number_, device.shared_memory_limit_) {}
+        : device_(&device),
+          cascade_(cascade, device.number_, device.shared_memory_limit_, compilation_from_environment()) {}
 
     [[nodiscard]] Hits scan(const Frame& frame, Levels levels) const override {
       // A caller's own stream is a little quicker, but threads that share one would wait for each other.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/cuda/plan/compiled_kernels.hpp"
+#include "kernels/cuda/plan/stage_code.hpp"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::gpu {
@@ -48,25 +50,30 @@ DeviceCascade::BoundTable::~BoundTable() {
   static_cast<void>(cudaDestroyTextureObject(object_));
 }
 
-DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit) {
+DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit,
+                             Compilation compilation) {
   const cuda::TileNeeds needs = cuda::needs_of(cascade);
   const cuda::SharedMemoryLimits limits = shared_memory_of(device);
   const cuda::TilePlan plan = cuda::plan_tiles(needs, lowered(limits, shared_memory_limit));
-  const cuda::PackedCascade packed = cuda::pack_cascade(cascade, plan);
+  cuda::PackedCascade packed = cuda::pack_cascade(cascade, plan);
   workload_ = {.plan = plan,
                .window_height = cascade.window_height,
-               .most_work = cuda::most_work_a_window(cascade, packed),
-               .processors = attribute(cudaDevAttrMultiProcessorCount, device)};
+               .most_work = cuda::most_work_a_window(
+                   cascade, packed, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device)),
+               .processors = attribute(cudaDevAttrMultiProcessorCount, device),
+               .slot_count = packed.slot_count,
+               .is_lbp = cascade.kind == model::FeatureKind::lbp};
   const model::Rect inner = kernels::contrast_rect(cascade.window_width, cascade.window_height);
 
   textures_.kind = cascade.kind;
   textures_.method = packed.method;
-  textures_.compiled_cascade = packed.compiled_cascade;
+  textures_.builtin_code = cuda::find_builtin_code(cascade, packed);
   textures_.needs = needs;
   textures_.stage_count = static_cast<int>(cascade.stages.size());
-  textures_.voted_stage_count = packed.voted_stage_count;
+  textures_.packed_stage_count = static_cast<int>(packed.quick.stages.size());
+  textures_.first_long_stage = packed.first_long_stage;
   textures_.slot_count = packed.slot_count;
-  textures_.score_of_vote = packed.score_of_vote;
+  textures_.scoring = packed.quick.scoring;
   textures_.least_spread = kernels::least_spread(pixels_in(inner, false));
 
   const Stream stream = make_stream();
@@ -85,12 +92,29 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   bind(textures_.subsets, cascade.subsets);
   bind(textures_.packed_stages, packed.stages);
   bind(textures_.haar_nodes, packed.haar_nodes);
-  bind(textures_.paths, packed.paths);
-  bind(textures_.lbp_stumps, packed.lbp_stumps);
+  bind(textures_.wide_haar_nodes, packed.wide_haar_nodes);
+  bind(textures_.lbp_nodes, packed.lbp_nodes);
+  bind(textures_.packed_subsets, packed.subsets);
   check(cudaStreamSynchronize(stream.get()), "uploading the cascade");
 
   // Cascades share kernels, so each asks for the device's whole limit, and none lowers another's.
   check(cuda::prepare_scan(textures_, workload_.plan, limits.per_block), "loading the kernels");
+  if (textures_.builtin_code >= 0 || compilation == Compilation::never ||
+      cuda::compiled_stage_count(cascade, packed.quick) == 0)
+    return;
+  const int generation = attribute(cudaDevAttrComputeCapabilityMajor, device);
+  own_kernel_.emplace([&cascade, quick = std::move(packed.quick), method = packed.method,
+                       generation] { return cuda::kernel_text(cascade, quick, method, generation); },
+                      OwnKernel::Target{device, workload_.processors, limits.per_block});
+  if (compilation == Compilation::now && !own_kernel_->compile())
+    throw DeviceError(
+        "the NVIDIA driver could not compile a kernel for this cascade; unset HAARDETECT_COMPILE to do "
+        "without");
+}
+
+void DeviceCascade::enqueue(const cuda::ScanLaunch& launch, cudaStream_t stream) const {
+  if (own_kernel_ && own_kernel_->try_to_enqueue(launch, stream)) return;
+  check(cuda::launch_scan(launch, stream), "starting the scan");
 }
 
 }  // namespace haar::gpu

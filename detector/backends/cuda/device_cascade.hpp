@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <deque>
+#include <optional>
 #include <span>
 
 #include "cascade/tables.hpp"
+#include "detector/backends/cuda/own_kernel.hpp"
 #include "detector/backends/cuda/runtime.hpp"
 #include "detector/backends/cuda/schedule.hpp"
+#include "detector/platform/environment.hpp"
 #include "kernels/cuda/launch.hpp"
 
 namespace haar::gpu {
@@ -14,10 +17,13 @@ namespace haar::gpu {
 // A cascade made ready for the current device: its tiles planned, its tables bound to textures.
 class DeviceCascade {
  public:
-  DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit);
+  DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit,
+                Compilation compilation);
 
   [[nodiscard]] const kernels::cuda::CascadeTextures& textures() const { return textures_; }
   [[nodiscard]] const Workload& workload() const { return workload_; }
+
+  void enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream) const;
 
  private:
   class BoundTable {
@@ -39,6 +45,7 @@ class DeviceCascade {
   std::deque<BoundTable> tables_;
   kernels::cuda::CascadeTextures textures_{};
   Workload workload_{};
+  mutable std::optional<OwnKernel> own_kernel_;
 };
 
 }  // namespace haar::gpu

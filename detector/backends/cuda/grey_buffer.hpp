@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "detector/backends/cuda/runtime.hpp"
 #include "detector/backends/device.hpp"
 #include "kernels/cuda/launch.hpp"
@@ -10,7 +13,7 @@ namespace haar::gpu {
 // Nothing here waits for the GPU.
 class GreyBuffer {
  public:
-  // Chooses the way and makes room. Then call `fill`, or `upload` for all the rows.
+  // Chooses the way and makes room. Then call `fill`, or `stage` and `upload` all the rows.
   void begin(const Frame& frame);
   [[nodiscard]] bool needs_upload() const { return way_ == Way::pinned || way_ == Way::staged; }
   [[nodiscard]] kernels::GreyPlane plane() const {
@@ -18,7 +21,10 @@ class GreyBuffer {
   }
 
   void fill(const Threads& threads, kernels::cuda::FrameCounters* counters, cudaStream_t stream);
-  void upload(int top, int bottom, const Threads& threads, cudaStream_t stream);
+  // Makes the bands that end at these rows ready for `upload`. Each is given to `send` in turn, on this
+  // thread, while other threads go on with the next.
+  void stage(std::span<const int> ends, const Threads& threads, const std::function<void(int band)>& send);
+  void upload(std::span<const int> ends, int band, cudaStream_t stream);
 
  private:
   enum class Way : std::uint8_t { in_place, converted_on_gpu, pinned, staged };

@@ -43,7 +43,7 @@ int tile_count(const cuda::TiledLevel& level) {
 
 // Small levels go first. They hold most hits, and a tile with hits that started last would end late.
 std::vector<cuda::TiledLevel> tiled_levels(Size image, std::span<const kernels::Level> levels,
-                                           const Workload& workload) {
+                                           const Workload& workload, bool runs_alone) {
   std::vector<cuda::TiledLevel> tiled;
   tiled.reserve(levels.size());
   double room_for_low_tiles = cuda::kLowTilesPerBlock * cuda::kMostBlocksPerProcessor * workload.processors;
@@ -52,7 +52,7 @@ std::vector<cuda::TiledLevel> tiled_levels(Size image, std::span<const kernels::
     const int full_rows = workload.plan.layouts[level.step - 1].rows;
     tiled.push_back(cut_into_tiles(image, level, index, full_rows));
     room_for_low_tiles -= tile_count(tiled.back());
-    if (room_for_low_tiles < 0) continue;
+    if (!runs_alone || room_for_low_tiles < 0) continue;
     const double share = level.step == 1 ? cuda::kLowTileShareAtStep1 : cuda::kLowTileShareAtStep2;
     tiled.back() =
         cut_into_tiles(image, level, index, std::max(cuda::kLeastTileRows, round_to_int(full_rows * share)));
@@ -97,12 +97,19 @@ void append(Schedule& schedule, cuda::TiledLevel level, int band, int most_tiles
   }
 }
 
+std::int64_t nodes_before_hand_over(const Workload& workload, std::int64_t tile_count) {
+  const std::int64_t nodes =
+      std::max(cuda::kLeastNodesBeforeHandOver, cuda::kNodesBeforeHandOverPerTile * tile_count) /
+      (workload.is_lbp ? cuda::kHaarNodesPerLbpNode : 1);
+  return cuda::kUsualHitsOfTile * workload.slot_count < nodes ? cuda::kNoHandOver : nodes;
+}
+
 }  // namespace
 
 Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const Workload& workload,
-                       std::span<const int> band_ends) {
+                       std::span<const int> band_ends, bool runs_alone) {
   const auto most_tiles = static_cast<int>(most_tiles_per_launch(workload));
-  std::vector<cuda::TiledLevel> unscheduled = tiled_levels(image, levels, workload);
+  std::vector<cuda::TiledLevel> unscheduled = tiled_levels(image, levels, workload, runs_alone);
   Schedule schedule;
   schedule.levels.reserve(levels.size() * band_ends.size());
   for (int band = 0; band < std::ssize(band_ends); ++band) {
@@ -113,6 +120,7 @@ Schedule make_schedule(Size image, std::span<const kernels::Level> levels, const
              most_tiles);
     }
   }
+  schedule.nodes_before_hand_over = nodes_before_hand_over(workload, schedule.tile_count);
   return schedule;
 }
 

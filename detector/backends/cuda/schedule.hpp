@@ -16,6 +16,8 @@ struct Workload {
   int window_height;
   std::int64_t most_work;  // For one window, in node visits.
   int processors;
+  int slot_count;
+  bool is_lbp;
 };
 
 struct TileRange {
@@ -31,10 +33,12 @@ struct Schedule {
   std::vector<TileRange> launches;  // One a band, unless the frame is huge.
   std::int64_t tile_count = 0;
   int most_tiles = 0;  // Of one launch.
+  std::int64_t nodes_before_hand_over = kernels::cuda::kNoHandOver;
 };
 
 // `band_ends` are ascending rows of the image, the last one its height. A band's tiles need no later rows.
 [[nodiscard]] Schedule make_schedule(Size image, std::span<const kernels::Level> levels,
-                                     const Workload& workload, std::span<const int> band_ends);
+                                     const Workload& workload, std::span<const int> band_ends,
+                                     bool runs_alone);
 
 }  // namespace haar::gpu

@@ -21,6 +21,7 @@ void wait_for(const Event& event, cudaStream_t stream) {
 Workspace::Workspace() {
   make_room_for(0);
   host_counters_.reserve(1);
+  parcels_.reserve(cuda::kMostParcels);
   check(cudaMemsetAsync(counters_.reserve(1), 0, sizeof(cuda::FrameCounters), own_stream()),
         "clearing the counters");
   check(cudaStreamSynchronize(own_stream()), "clearing the counters");
@@ -39,7 +40,7 @@ void Workspace::start(const DeviceCascade& cascade, const Frame& frame, Levels l
   // Bands run side by side, so they cannot share planes in device memory.
   if (grey_.needs_upload() && frame.pixels.width * frame.pixels.height >= cuda::kLeastPixelsForBands &&
       cascade.workload().plan.planes_in_shared_memory) {
-    start_in_bands(levels, threads);
+    start_in_bands(levels, threads, may_overlap);
     return;
   }
   cudaStream_t stream = own_stream();
@@ -50,27 +51,27 @@ void Workspace::start(const DeviceCascade& cascade, const Frame& frame, Levels l
     stream = static_cast<cudaStream_t>(frame.stream);
   }
   grey_.fill(threads, counters_.data(), stream);
-  plan(levels, std::array{grey_.plane().height});
+  plan(levels, std::array{grey_.plane().height}, may_overlap);
   enqueue_scan(0, stream);
-  enqueue_publish(stream);
+  enqueue_ending(stream);
 }
 
-void Workspace::start_in_bands(Levels levels, const Threads& threads) {
+void Workspace::start_in_bands(Levels levels, const Threads& threads, bool may_overlap) {
   std::array<int, cuda::kBandEnds.size()> ends{};
   std::ranges::transform(cuda::kBandEnds, ends.begin(),
                          [&](double share) { return static_cast<int>(share * grey_.plane().height); });
-  plan(levels, ends);
-  for (int i = 0; i < std::ssize(bands_); ++i) {
+  plan(levels, ends, may_overlap);
+  grey_.stage(ends, threads, [&](int i) {
     const Band& band = bands_[i];
     cudaStream_t stream = band.stream.get();
     if (i > 0) wait_for(bands_[i - 1].uploaded, stream);
-    grey_.upload(i == 0 ? 0 : ends[i - 1], ends[i], threads, stream);
+    grey_.upload(ends, i, stream);
     record(band.uploaded, stream);
     enqueue_scan(i, stream);
     if (i > 0) wait_for(bands_[i - 1].scanned, stream);
     record(band.scanned, stream);
-  }
-  enqueue_publish(own_stream());
+  });
+  enqueue_ending(own_stream());
 }
 
 bool Workspace::ready() const { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
@@ -81,7 +82,7 @@ std::vector<kernels::Hit> Workspace::finish() {
   while (counters.candidates > candidates_.capacity()) {
     make_room_for(counters.candidates);
     for (int band = 0; band < std::ssize(bands_); ++band) enqueue_scan(band, own_stream());
-    enqueue_publish(own_stream());
+    enqueue_ending(own_stream());
     counters = wait();
   }
   std::vector<kernels::Hit> hits(host_hits_.data(), host_hits_.data() + counters.hits);
@@ -94,37 +95,45 @@ void Workspace::make_room_for(std::size_t candidates) {
   host_hits_.reserve(candidates_.capacity());
 }
 
-void Workspace::plan(Levels levels, std::span<const int> band_ends) {
+void Workspace::plan(Levels levels, std::span<const int> band_ends, bool may_overlap) {
   const Workload& workload = cascade_->workload();
-  schedule_ = make_schedule({grey_.plane().width, grey_.plane().height}, levels, workload, band_ends);
-  row_ends_.reserve(schedule_.tile_count * cuda::kMostTileRows);
+  schedule_ =
+      make_schedule({grey_.plane().width, grey_.plane().height}, levels, workload, band_ends, !may_overlap);
+  rows_.reserve(schedule_.tile_count * cuda::kMostTileRows);
   if (workload.plan.planes_in_shared_memory) return;
   planes_.reserve(static_cast<std::size_t>(workload.plan.plane_words()) * schedule_.most_tiles);
 }
 
-cuda::ScanOutput Workspace::output() const {
-  return {counters_.data(), candidates_.data(), candidates_.capacity(), row_ends_.data()};
+cuda::ScanJob Workspace::job() const {
+  return {
+      .cascade = cascade_->textures(),
+      .plan = cascade_->workload().plan,
+      .image = grey_.plane(),
+      .output = {counters_.data(), candidates_.data(), candidates_.capacity(), parcels_.data(), rows_.data()},
+      .nodes_before_hand_over = schedule_.nodes_before_hand_over};
 }
 
 void Workspace::enqueue_scan(int band, cudaStream_t stream) const {
   for (const TileRange& range : schedule_.launches) {
     if (range.band != band) continue;
-    cuda::ScanLaunch launch{.cascade = cascade_->textures(),
-                            .plan = cascade_->workload().plan,
-                            .image = grey_.plane(),
-                            .output = output(),
+    cuda::ScanLaunch launch{.job = job(),
                             .planes = planes_.data(),
                             .first_tile = range.first_tile,
                             .tile_count = range.tile_count,
                             .level_count = range.level_count,
                             .levels = {}};
     std::copy_n(schedule_.levels.begin() + range.first_level, range.level_count, launch.levels.begin());
-    check(cuda::launch_scan(launch, stream), "starting the scan");
+    cascade_->enqueue(launch, stream);
   }
 }
 
-void Workspace::enqueue_publish(cudaStream_t stream) const {
-  check(cuda::launch_publish(output(), {host_counters_.data(), host_hits_.data()}, stream),
+void Workspace::enqueue_ending(cudaStream_t stream) const {
+  const cuda::ScanJob whole = job();
+  if (whole.nodes_before_hand_over != cuda::kNoHandOver) {
+    const int blocks = cuda::kMostBlocksPerProcessor * cascade_->workload().processors;
+    check(cuda::launch_parcels(whole, blocks, stream), "starting the scan");
+  }
+  check(cuda::launch_publish(whole.output, {host_counters_.data(), host_hits_.data()}, stream),
         "collecting the hits");
   record(done_, stream);
 }

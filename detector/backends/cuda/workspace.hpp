@@ -35,12 +35,12 @@ class Workspace {
     Event scanned = make_event();
   };
 
-  void start_in_bands(Levels levels, const Threads& threads);
+  void start_in_bands(Levels levels, const Threads& threads, bool may_overlap);
   void make_room_for(std::size_t candidates);
-  void plan(Levels levels, std::span<const int> band_ends);
-  [[nodiscard]] kernels::cuda::ScanOutput output() const;
+  void plan(Levels levels, std::span<const int> band_ends, bool may_overlap);
+  [[nodiscard]] kernels::cuda::ScanJob job() const;
   void enqueue_scan(int band, cudaStream_t stream) const;
-  void enqueue_publish(cudaStream_t stream) const;
+  void enqueue_ending(cudaStream_t stream) const;
   [[nodiscard]] kernels::cuda::FrameCounters wait() const;
   [[nodiscard]] cudaStream_t own_stream() const { return bands_.back().stream.get(); }
 
@@ -54,7 +54,8 @@ class Workspace {
 
   DeviceBuffer<kernels::cuda::FrameCounters> counters_;
   DeviceBuffer<kernels::cuda::Candidate> candidates_;
-  DeviceBuffer<kernels::cuda::RowEnd> row_ends_;
+  DeviceBuffer<kernels::cuda::Parcel> parcels_;
+  DeviceBuffer<kernels::cuda::TileRow> rows_;
   DeviceBuffer<std::uint32_t> planes_;
   HostBuffer<kernels::cuda::FrameCounters> host_counters_;
   HostBuffer<kernels::Hit> host_hits_;

@@ -7,6 +7,8 @@
 namespace haar::kernels::cuda {
 namespace {
 
+using Terms = std::span<Term>;  // Of one node.
+
 constexpr int kPasses = 4;
 
 bool is_padding(Term term) { return weight_of(term) == 0; }
@@ -14,10 +16,10 @@ bool is_padding(Term term) { return weight_of(term) == 0; }
 // Which words each of a batch's loads reads. Lanes that read the same word share one access.
 class Loads {
  public:
-  void add(const PackedHaarNode& node, int change) {
-    for (int load = 0; load < kMaxCorners; ++load) {
-      if (is_padding(node.terms[load])) continue;
-      const int word = word_of(node.terms[load]);
+  void add(Terms node, int change) {
+    for (int load = 0; load < std::ssize(node); ++load) {
+      if (is_padding(node[load])) continue;
+      const int word = word_of(node[load]);
       std::uint8_t& readers = readers_[word][load];
       if (readers == 0 || readers + change == 0) words_in_bank_[load][word % kLanes] += change;
       readers += change;
@@ -26,7 +28,7 @@ class Loads {
 
   // A load is as slow as its busiest bank, so clashes cost least when they gather in the same few loads.
   [[nodiscard]] int cost_of_adding(int load, Term term) const {
-    constexpr std::array<int, kMaxCorners> kClashCost{3, 4, 8, 16, 24, 32, 32, 32, 32};
+    constexpr std::array<int, kMaxCorners> kClashCost{3, 4, 8, 16, 24, 32, 32, 32, 32, 32, 32, 32};
     if (is_padding(term)) return 0;
     if (readers_[word_of(term)][load] > 0) return -2;
     const int others = words_in_bank_[load][word_of(term) % kLanes];
@@ -38,10 +40,9 @@ class Loads {
   std::array<std::array<int, kLanes>, kMaxCorners> words_in_bank_{};
 };
 
-void improve_order(PackedHaarNode& node, const Loads& others) {
-  auto& terms = node.terms;
-  for (int a = 0; a < kMaxCorners; ++a) {
-    for (int b = a + 1; b < kMaxCorners; ++b) {
+void improve_order(Terms terms, const Loads& others) {
+  for (int a = 0; a < std::ssize(terms); ++a) {
+    for (int b = a + 1; b < std::ssize(terms); ++b) {
       const int as_is = others.cost_of_adding(a, terms[a]) + others.cost_of_adding(b, terms[b]);
       const int swapped = others.cost_of_adding(a, terms[b]) + others.cost_of_adding(b, terms[a]);
       if (swapped <= as_is) std::swap(terms[a], terms[b]);
@@ -49,31 +50,31 @@ void improve_order(PackedHaarNode& node, const Loads& others) {
   }
 }
 
-void point_padding_at_used_words(std::span<PackedHaarNode> batch) {
-  for (int load = 0; load < kMaxCorners; ++load) {
+void point_padding_at_used_words(std::span<const Terms> batch) {
+  for (int load = 0; load < std::ssize(batch.front()); ++load) {
     const auto user =
-        std::ranges::find_if_not(batch, [&](const auto& node) { return is_padding(node.terms[load]); });
+        std::ranges::find_if_not(batch, [&](const auto& node) { return is_padding(node[load]); });
     if (user == batch.end()) continue;
-    for (PackedHaarNode& node : batch) {
-      if (is_padding(node.terms[load])) node.terms[load] = make_term(word_of(user->terms[load]), 0);
+    for (const Terms node : batch) {
+      if (is_padding(node[load])) node[load] = make_term(word_of((*user)[load]), 0);
     }
   }
 }
 
 }  // namespace
 
-void order_terms_by_bank(std::span<PackedHaarNode> batches) {
+void order_terms_by_bank(std::span<const Terms> nodes) {
   Loads loads;
-  for (std::size_t first = 0; first < batches.size(); first += kLanes) {
-    const std::span<PackedHaarNode> batch = batches.subspan(first, kLanes);
+  for (std::size_t first = 0; first < nodes.size(); first += kLanes) {
+    const std::span<const Terms> batch = nodes.subspan(first, kLanes);
     for (int pass = 0; pass < kPasses; ++pass) {
-      for (PackedHaarNode& node : batch) {
+      for (const Terms node : batch) {
         if (pass > 0) loads.add(node, -1);
         improve_order(node, loads);
         loads.add(node, 1);
       }
     }
-    for (const PackedHaarNode& node : batch) loads.add(node, -1);
+    for (const Terms node : batch) loads.add(node, -1);
     point_padding_at_used_words(batch);
   }
 }

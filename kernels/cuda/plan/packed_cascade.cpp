@@ -2,145 +2,120 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 #include <span>
-#include <tuple>
 
-#include "kernels/cuda/compiled_cascades.hpp"
 #include "kernels/cuda/plan/bank_order.hpp"
 
 namespace haar::kernels::cuda {
 namespace {
 
-PackedCascade unpacked(const model::Tables& cascade) {
-  PackedCascade none;
-  none.voted_stage_count = static_cast<int>(cascade.stages.size()) - 1;
-  return none;
+bool weights_fit_terms(const QuickNode& node) {
+  return std::ranges::all_of(node.corners,
+                             [](const Corner& corner) { return std::abs(corner.weight) <= kMostTermWeight; });
 }
 
-bool weights_fit_terms(const QuickHaar& quick) {
-  return std::ranges::all_of(quick.nodes, [](const QuickNode& node) {
-    return std::ranges::all_of(
-        node.corners, [](const Corner& corner) { return std::abs(corner.weight) <= kMostTermWeight; });
-  });
-}
+// A slot that holds a node.
+struct Seat {
+  int slot;
+  int node;
+  std::int32_t vote;
+};
 
-template <class... Compiled>
-int find_compiled(const model::Tables& cascade, const QuickHaar& quick, std::tuple<Compiled...> /*all*/) {
-  const std::array matches{(needs_of(cascade) == Compiled::kNeeds &&
-                            (cascade.max_tree_nodes > 1) == Compiled::kHasTrees &&
-                            quick.begins_with(Compiled::kStages, Compiled::kNodes))...};
-  const auto match = std::ranges::find(matches, true);
-  return match == matches.end() ? -1 : static_cast<int>(match - matches.begin());
-}
-
-// Fills in the stages and returns each node's slot.
-std::vector<int> assign_slots(const model::Tables& cascade, const QuickHaar& quick, PackedCascade& packed) {
-  std::vector<int> slots;
-  int next = 0;
-  int tree = 0;
-  for (const QuickStage& stage : quick.stages) {
-    const int first_slot = next;
-    while (std::ssize(slots) < stage.first_node + stage.node_count) {
-      const int nodes = first_node_of_tree(cascade, ++tree) - static_cast<int>(slots.size());
-      if (next % kLanes + nodes > kLanes) next = round_up(next, kLanes);
-      for (int i = 0; i < nodes; ++i) slots.push_back(next++);
+// Fills in the stages.
+std::vector<Seat> assign_slots(const model::Tables& cascade, PackedCascade& packed) {
+  std::vector<Seat> seats;
+  const auto add_stage = [&](const QuickStage& stage, const auto& vote_of) {
+    int next = packed.slot_count;
+    const int end = stage.first_node + stage.node_count;
+    auto tree =
+        static_cast<int>(std::ranges::lower_bound(cascade.roots, stage.first_node) - cascade.roots.begin());
+    for (int node = stage.first_node; node < end;) {
+      const int next_root = first_node_of_tree(cascade, ++tree);
+      if (next % kLanes + next_root - node > kLanes) next = round_up(next, kLanes);
+      for (; node < next_root; ++node) seats.push_back({next++, node, vote_of(node)});
     }
-    packed.stages.push_back({first_slot, next - first_slot, stage.keeps_votes, stage.bounds});
-    next = round_up(next, kLanes);
-  }
-  packed.slot_count = next;
-  return slots;
+    packed.stages.push_back({packed.slot_count, static_cast<unsigned>(next - packed.slot_count),
+                             stage.keeps_votes, stage.bounds});
+    packed.slot_count = round_up(next, kLanes);
+  };
+  const QuickCascade& quick = packed.quick;
+  for (const QuickStage& stage : quick.stages)
+    add_stage(stage, [&](int node) { return quick.nodes[node].vote; });
+  const auto fine_nodes = static_cast<int>(quick.fine_votes.size());
+  const int first_fine = static_cast<int>(quick.nodes.size()) - fine_nodes;
+  add_stage({first_fine, fine_nodes, {}, false},
+            [&](int node) { return quick.fine_votes[node - first_fine]; });
+  return seats;
 }
 
-PackedHaarNode pack_node(const QuickNode& node, const TileLayout& layout) {
-  PackedHaarNode packed{{}, node.threshold, node.left_vote, node.right_vote};
-  for (int i = 0; i < node.corner_count; ++i) {
-    const Corner& corner = node.corners[i];
-    const int word = layout.offset(corner.x, corner.y) + (node.tilted ? layout.tilted_offset : 0);
-    packed.terms[i] = make_term(word, corner.weight);
-  }
-  return packed;
+// The last stage always counts as long.
+int first_long_stage(const PackedCascade& packed) {
+  const auto others = std::span(packed.stages).first(packed.quick.stages.size() - 1);
+  const auto is_long = [](const PackedStage& stage) {
+    return stage.slot_count > kMostSlotsOfShortStage && stage.first_slot >= kLeastSlotsBeforeLongStage;
+  };
+  return static_cast<int>(std::ranges::find_if(others, is_long) - others.begin());
 }
 
-PackedCascade pack_haar(const model::Tables& cascade, const QuickHaar& quick, const TilePlan& plan) {
-  PackedCascade packed;
-  packed.method = cascade.max_tree_nodes > 1 ? Method::packed_haar_trees : Method::packed_haar_stumps;
-  packed.compiled_cascade = find_compiled(cascade, quick, CompiledCascades());
-  packed.score_of_vote = quick.score_of_vote;
-  packed.voted_stage_count = static_cast<int>(quick.stages.size()) - (quick.score_of_vote != 0 ? 0 : 1);
-  const std::vector<int> slots = assign_slots(cascade, quick, packed);
+template <int kCorners>
+std::vector<PackedHaarNode<kCorners>> pack_haar(const PackedCascade& packed, std::span<const Seat> seats,
+                                                const TilePlan& plan) {
   const auto slot_count = static_cast<std::size_t>(packed.slot_count);
-
-  packed.paths.resize(slot_count);
-  for (std::size_t i = 0; i < slots.size(); ++i) {
-    const QuickNode& node = quick.nodes[i];
-    if (node.parent < 0) continue;
-    const Path above = packed.paths[slots[node.parent]];
-    const std::uint32_t parent = 1U << (slots[node.parent] % kLanes);
-    packed.paths[slots[i]] = {above.ancestors | parent, above.gone_left | (node.is_left_child ? parent : 0)};
-  }
-
-  packed.haar_nodes.resize(4 * slot_count);
+  std::vector<PackedHaarNode<kCorners>> nodes(4 * slot_count);
   for (const TileLayout& layout : plan.layouts) {
     const auto copy = [&](Lanes lanes) {
-      return std::span(packed.haar_nodes).subspan(haar_copy(layout.step, lanes) * slot_count, slot_count);
+      return std::span(nodes).subspan(haar_copy(layout.step, lanes) * slot_count, slot_count);
     };
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-      copy(Lanes::take_windows)[slots[i]] = copy(Lanes::take_nodes)[slots[i]] =
-          pack_node(quick.nodes[i], layout);
+    for (const Seat& seat : seats) {
+      const QuickNode& source = packed.quick.nodes[seat.node];
+      PackedHaarNode<kCorners> node{{}, source.threshold, seat.vote, source.path};
+      for (int i = 0; i < source.corner_count; ++i) {
+        const Corner& corner = source.corners[i];
+        const int word = layout.offset(corner.x, corner.y) + (source.tilted ? layout.tilted_offset : 0);
+        node.terms[i] = make_term(word, corner.weight);
+      }
+      copy(Lanes::take_windows)[seat.slot] = copy(Lanes::take_nodes)[seat.slot] = node;
     }
-    order_terms_by_bank(copy(Lanes::take_nodes));
+    std::vector<std::span<Term>> terms;
+    for (PackedHaarNode<kCorners>& node : copy(Lanes::take_nodes)) terms.emplace_back(node.terms);
+    order_terms_by_bank(terms);
   }
-  return packed;
+  return nodes;
 }
 
-PackedCascade pack_lbp_stumps(const model::Tables& cascade, const TilePlan& plan) {
-  const Votes votes = to_votes(cascade);
-  PackedCascade packed;
-  packed.method = Method::packed_lbp;
-  int right_votes = 0;
-  for (int index = 0; index < std::ssize(cascade.stages) && adds_only_stumps(cascade, index); ++index) {
-    const int first_slot = packed.slot_count;
-    packed.slot_count = end_node(cascade, index);
-    if (!continues(cascade, index)) right_votes = 0;
-    for (int slot = first_slot; slot < packed.slot_count; ++slot)
-      right_votes += votes.of_leaf[~cascade.nodes[slot].right];
-    const VoteBounds bounds = votes.of_stage[index];
-    packed.stages.push_back({first_slot,
-                             packed.slot_count - first_slot,
-                             continues(cascade, index + 1),
-                             {bounds.reject_below - right_votes, bounds.accept_from - right_votes}});
-  }
-  if (packed.stages.size() < cascade.stages.size() && packed.slot_count < kLeastStumpsBeforeLbpTrees)
-    return unpacked(cascade);
-  packed.voted_stage_count = static_cast<int>(std::min(packed.stages.size(), cascade.stages.size() - 1));
-  for (const TileLayout& layout : plan.layouts) {
-    const auto column = [&](int x) {
-      return static_cast<std::uint16_t>(layout.offset(x, 0) * sizeof(std::uint32_t));
-    };
-    const auto row = [&](int y) { return static_cast<std::uint16_t>(layout.offset(0, y)); };
-    for (int i = 0; i < packed.slot_count; ++i) {
-      const auto [x, y, width, height] = cascade.rects[i];
-      const model::Node& stump = cascade.nodes[i];
-      packed.lbp_stumps.push_back(
-          {{column(x), column(x + width), column(x + 2 * width), column(x + 3 * width)},
-           row(y),
-           row(height),
-           votes.of_leaf[~stump.left] - votes.of_leaf[~stump.right]});
+void pack_lbp(const model::Tables& cascade, std::span<const Seat> seats, const TilePlan& plan,
+              PackedCascade& packed) {
+  constexpr std::size_t kWords = model::kSubsetWordsPerNode;
+  packed.subsets.resize(kWords * packed.slot_count);
+  packed.lbp_nodes.resize(plan.layouts.size() * packed.slot_count);
+  for (const Seat& seat : seats) {
+    std::ranges::copy(cascade.subsets.subspan(kWords * seat.node, kWords),
+                      &packed.subsets[kWords * seat.slot]);
+    const auto [x, y, width, height] = cascade.rects[seat.node];
+    for (const TileLayout& layout : plan.layouts) {
+      const auto column = [&](int pixels) {
+        return static_cast<std::uint16_t>(layout.offset(pixels, 0) * sizeof(std::uint32_t));
+      };
+      const auto row = [&](int pixels) { return static_cast<std::uint16_t>(layout.offset(0, pixels)); };
+      packed.lbp_nodes[lbp_copy(layout.step) * packed.slot_count + seat.slot] = {
+          {column(x), column(x + width), column(x + 2 * width)},
+          row(y),
+          row(height),
+          packed.quick.nodes[seat.node].path,
+          seat.vote};
     }
   }
-  return packed;
 }
 
 }  // namespace
 
-std::int64_t most_work_a_window(const model::Tables& cascade, const PackedCascade& packed) {
-  std::int64_t work = std::ssize(cascade.nodes);
+std::int64_t most_work_a_window(const model::Tables& cascade, const PackedCascade& packed, int f64_slowdown) {
+  std::int64_t work = std::ssize(cascade.nodes) + std::ssize(packed.quick.fine_votes);
   // A stage that is not packed takes over no sum, and walks its repeated trees again.
-  for (const model::Stage& stage : cascade.stages.subspan(packed.stages.size()))
+  for (const model::Stage& stage : cascade.stages.subspan(packed.quick.stages.size()))
     work += stage.first_node - cascade.roots[stage.first_tree];
-  return work + (packed.score_of_vote != 0 ? 0 : kWorkOfExactLeaf * cascade.stages.back().tree_count);
+  const bool scores_by_votes = packed.quick.scoring.coarse.unit != 0;
+  return work + (scores_by_votes ? 0 : (kWorkOfExactLeaf + f64_slowdown) * cascade.stages.back().tree_count);
 }
 
 PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan) {
@@ -148,10 +123,27 @@ PackedCascade pack_cascade(const model::Tables& cascade, const TilePlan& plan) {
   constexpr std::size_t kMostStages = 1000;
   if (!plan.planes_in_shared_memory || plan.plane_words() > kWordsInReach ||
       cascade.stages.size() > kMostStages)
-    return unpacked(cascade);
-  if (cascade.kind == model::FeatureKind::lbp) return pack_lbp_stumps(cascade, plan);
-  const std::optional<QuickHaar> quick = to_quick_haar(cascade);
-  return quick && weights_fit_terms(*quick) ? pack_haar(cascade, *quick, plan) : unpacked(cascade);
+    return {};
+  PackedCascade packed;
+  packed.quick = to_quick(cascade);
+  const std::vector<QuickNode>& nodes = packed.quick.nodes;
+  if (nodes.size() < std::min(cascade.nodes.size(), kLeastPackedNodes) ||
+      !std::ranges::all_of(nodes, weights_fit_terms))
+    return {};
+
+  const std::vector<Seat> seats = assign_slots(cascade, packed);
+  packed.first_long_stage = first_long_stage(packed);
+  if (cascade.kind == model::FeatureKind::lbp) {
+    packed.method = Method::lbp;
+    pack_lbp(cascade, seats, plan, packed);
+  } else if (std::ranges::max(nodes, {}, &QuickNode::corner_count).corner_count <= kUsualCorners) {
+    packed.method = Method::haar;
+    packed.haar_nodes = pack_haar<kUsualCorners>(packed, seats, plan);
+  } else {
+    packed.method = Method::wide_haar;
+    packed.wide_haar_nodes = pack_haar<kMaxCorners>(packed, seats, plan);
+  }
+  return packed;
 }
 
 }  // namespace haar::kernels::cuda

@@ -1,9 +1,8 @@
-// Forms of a cascade that are quicker to evaluate and still give the exact verdicts.
+// A form of a cascade that is quicker to evaluate and still gives the exact verdicts.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,27 +10,7 @@
 
 namespace haar::kernels::cuda {
 
-// What a stage's sum of votes proves. Between the two bounds only the exact f64 sum can tell.
-struct VoteBounds {
-  std::int32_t reject_below;
-  std::int32_t accept_from;
-
-  bool operator==(const VoteBounds&) const = default;
-};
-
-// The leaves in fixed point, which can be added in any order without overflow. A chain of stages has one
-// scale.
-struct Votes {
-  std::vector<std::int32_t> of_leaf;
-  std::vector<VoteBounds> of_stage;
-  // If each leaf of the last stage is a whole number of votes, a hit's score is its votes times this. Else 0.
-  double score_of_vote = 0;
-};
-
-[[nodiscard]] Votes to_votes(const model::Tables& tables);
-
-// Enough for every feature that OpenCV's trainers make.
-inline constexpr int kMaxCorners = 9;
+inline constexpr int kMaxCorners = 4 * model::kRectsPerNode;
 // Quick kernels evaluate every node of a tree, which pays only in small trees.
 inline constexpr int kMaxQuickTreeNodes = 7;
 
@@ -43,18 +22,36 @@ struct Corner {
   bool operator==(const Corner&) const = default;
 };
 
-// A Haar node whose feature is a weighted sum of integral values, in wrapping 32-bit integers.
+// When a node votes: its ancestors lead to it, and it goes left. The top bit stands for the node itself, and
+// each lower one for the node before.
+struct Path {
+  static constexpr int kOwnBit = 7;
+
+  std::uint8_t nodes;
+  std::uint8_t gone_left;
+
+  bool operator==(const Path&) const = default;
+};
+static_assert(kMaxQuickTreeNodes <= Path::kOwnBit + 1);
+
+// A vote is a difference of leaves in fixed point: going left exchanges the rightmost leaf below this node
+// for the rightmost below its left child. A tree's votes thus add up to its leaf less its rightmost leaf.
 struct QuickNode {
-  std::array<Corner, kMaxCorners> corners;
-  int corner_count;
+  std::int32_t vote;
+  Path path;
+  // The rest is for Haar, whose feature is a weighted sum of integral values in wrapping 32-bit integers.
   bool tilted;
   float threshold;
-  std::int32_t left_vote;  // A vote is 0 where the child is another node.
-  std::int32_t right_vote;
-  int parent;  // An index of the same table, or -1 at a root.
-  bool is_left_child;
+  int corner_count;
+  std::array<Corner, kMaxCorners> corners;
 
   bool operator==(const QuickNode&) const = default;
+};
+
+// What a stage's sum of votes proves. Between the two bounds only the exact f64 sum can tell.
+struct VoteBounds {
+  std::int32_t reject_below;
+  std::int32_t accept_from;
 };
 
 struct QuickStage {
@@ -62,22 +59,34 @@ struct QuickStage {
   int node_count;
   VoteBounds bounds;
   bool keeps_votes;  // Whether a window's votes go on, to the next stage of a chain or to its score.
-
-  bool operator==(const QuickStage&) const = default;
 };
 
-// Nodes and stages keep their indices from `Tables`.
-struct QuickHaar {
+// Turns a sum of votes into a sum of leaves.
+struct VoteScale {
+  double unit = 0;
+  std::uint32_t rightmost_leaves = 0;
+
+  [[nodiscard]] constexpr double leaves(int votes) const {
+    return static_cast<std::int32_t>(rightmost_leaves + votes) * unit;
+  }
+};
+
+// A hit's score is the leaves of its votes plus those of its *fine* votes, which hold what rounding took from
+// the others. Both units are 0 if that is not exact, and the fine one is if nothing was rounded.
+struct Scoring {
+  VoteScale coarse;
+  VoteScale fine;
+};
+
+// The first stages, up to one with a large tree or a Haar feature that f32 might round. Nodes and stages keep
+// their indices from `Tables`.
+struct QuickCascade {
   std::vector<QuickStage> stages;
   std::vector<QuickNode> nodes;
-  double score_of_vote;  // As in `Votes`, but only for a cascade with chains.
-
-  // Whether this cascade begins with the given stages, as those of "kernels/cuda/compiled_cascades.hpp".
-  [[nodiscard]] bool begins_with(std::span<const QuickStage> first_stages,
-                                 std::span<const QuickNode> their_nodes) const;
+  Scoring scoring;
+  std::vector<std::int32_t> fine_votes;  // Of so many of the last nodes.
 };
 
-// Empty for LBP, for large trees, and where f32 rounding could change a feature's value.
-[[nodiscard]] std::optional<QuickHaar> to_quick_haar(const model::Tables& tables);
+[[nodiscard]] QuickCascade to_quick(const model::Tables& tables);
 
 }  // namespace haar::kernels::cuda

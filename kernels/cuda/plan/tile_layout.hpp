@@ -35,8 +35,9 @@ inline TileNeeds needs_of(const model::Tables& cascade) {
 }
 
 // Where a tile's planes lie, in words: the upright integral, the tilted one, a row of sums of squares
-// for each row of windows, and a word of votes for each window. At step 2 a row has its even columns first
-// and then its odd ones, so that neighbouring windows read neighbouring words at either step.
+// for each row of windows, and a row of votes for each. At step 2 a row has its even columns first and then
+// its odd ones, so that neighbouring windows read neighbouring words at either step. The windows' norms
+// replace their squares, and at step 2 their votes replace the odd ones.
 struct TileLayout {
   int step;
   int rows;  // Of windows.
@@ -64,22 +65,25 @@ HAAR_HOST_DEVICE constexpr TileLayout make_tile_layout(const TileNeeds& needs, i
   const int pitch = (odd_columns_offset + width / step) | 1;
   const int plane_words = pitch * integral_length(rows, step, needs.window_height);
   const int squares_offset = needs.tilted ? 2 * plane_words : plane_words;
-  const int votes_offset = squares_offset + (needs.contrast ? rows * pitch : 0);
+  const int end_of_squares = squares_offset + (needs.contrast ? rows * pitch : 0);
+  const bool votes_need_room = needs.votes && (step == 1 || !needs.contrast);
   return {.step = step,
           .rows = rows,
           .odd_columns_offset = odd_columns_offset,
           .pitch = pitch,
           .tilted_offset = plane_words,
           .squares_offset = squares_offset,
-          .votes_offset = votes_offset,
-          .words = votes_offset + (needs.votes ? rows * tile_columns(step) : 0)};
+          .votes_offset = votes_need_room ? end_of_squares : squares_offset + odd_columns_offset,
+          .words = end_of_squares + (votes_need_room ? rows * pitch : 0)};
 }
 
 // What every column of a tile does at one row.
 struct alignas(16) RowRecipe {
-  std::ptrdiff_t source_offset;  // Of the upper of the two source rows to blend.
+  int source_row;  // The upper of the two to blend.
   int weight;
-  int closes_squares;  // The offset in bytes of the sums of squares that end here; negative if none do.
+  int opens_squares;  // The offsets in bytes of the sums of squares that begin and end here; negative if none
+                      // do.
+  int closes_squares;
 };
 
 // A queue holds a window's number in its tile: `row * tile_columns + column`.
@@ -90,13 +94,15 @@ struct alignas(8) SparseWindow {
   float norm;
 };
 
+// A number for each lane, which the whole block adds to. Three sets take turns, so that one barrier a turn is
+// enough: while one is read and the next is filled, the third is cleared.
+using LaneCounters = std::array<std::array<int, kLanes>, 3>;
+
 // The start of a block's shared memory. The queues follow it, and then the planes if they fit.
 struct alignas(16) BlockState {
-  std::array<SparseWindow, kMostSparseWindows> sparse_windows;
-  std::array<int, kMostSparseWindows> sparse_votes;
-  std::array<int, 2> sparse_counts;
-  std::array<std::array<int, kLanes>, 3> queue_lengths;
-  std::array<std::uint8_t, kMostTileRows> leading_rejects;  // By row of windows.
+  std::array<std::array<SparseWindow, kLanes>, kWarps> sparse_windows;
+  LaneCounters queue_lengths;
+  LaneCounters team_sums;
 };
 
 // Two sets of queues that each hold every window. Before the scan, the row recipes use the room.

@@ -8,114 +8,163 @@
 
 namespace haar::kernels::cuda {
 
-// Gives each lane's window its norm and says whether it is worth a look. The norms replace the row's
-// squares from the left, behind the columns that are still to be read.
-HAAR_DEVICE bool measure_contrast(const CascadeTextures& cascade, const Tile& tile, int column, int row,
-                                  bool exists, Window& window) {
+// `rsqrtf` without its care for tiny numbers.
+HAAR_DEVICE float estimate_inverse_root(float value) {
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+}
+
+HAAR_DEVICE std::int64_t spread_of(const Tile& tile, int column, int row, const Window& window) {
   const model::Rect rect = contrast_rect(tile.needs.window_width, tile.needs.window_height);
   const std::uint32_t* squares = tile.squares(row) + column;
   const std::uint32_t sum_of_squares =
       squares[tile.layout.offset(rect.x + rect.width, 0)] - squares[tile.layout.offset(rect.x, 0)];
-  const std::int64_t contrast = spread(rect.width * rect.height, upright_sum(window, rect), sum_of_squares);
-  const bool has_contrast = exists && contrast >= cascade.least_spread;
-  __syncwarp();
-  if (has_contrast) {
-    window.norm = quick_contrast_norm(contrast, [](float value) { return rsqrtf(value); });
-    tile.norm_bits(tile.id_of(column, row)) = __float_as_uint(window.norm);
-  }
-  return has_contrast;
+  return spread(rect.width * rect.height, upright_sum(window, rect), sum_of_squares);
 }
 
-// A warp walks a row from the left, as the skip rule needs. The first window that the stage does not
-// reject depends on the tiles to the left: it goes on, and is judged again if it becomes a hit.
-template <class Stages>
-HAAR_DEVICE void run_first_stage_on_row(const ScanLaunch& launch, const Tile& tile, int row) {
-  const CascadeTextures& cascade = launch.cascade;
-  const Queues survivors(tile, 1);
-  bool skip_next = false;
-  int leading_rejects = 0;
-  for (int first = 0; first < tile.columns; first += kLanes) {
-    const int column = first + lane_index();
-    Window window = tile.window(row * tile.row_pitch() + column, 0);
-    bool active = column < tile.columns;
-    if (tile.needs.contrast) active = measure_contrast(cascade, tile, column, row, active, window);
-    int votes = 0;
-    const bool passes =
-        lanes_where(active) != 0 && Stages::passes(cascade, FixedStage<0>(), window, active, votes);
+// A *stretch* is 32 neighbouring windows of a row. A warp takes every eighth row, and each of its lanes keeps
+// the first stage's verdicts on one stretch of those.
+struct Stretch {
+  static constexpr int kMostPerRow = std::max(tile_columns(1), tile_columns(2)) / kLanes;
+  static_assert(kMostTileRows / kWarps * kMostPerRow <= kLanes);
 
-    const unsigned rejected = lanes_where(active && !passes);
-    // The count of rejects at the row's start grows only while it reaches the lanes' first window.
-    if (leading_rejects == first) leading_rejects += rejected == kAllLanes ? kLanes : lowest_lane(~rejected);
-    const bool skipped = (skipped_windows(rejected, skip_next) >> lane_index() & 1) != 0;
-    if (passes && (!skipped || column == leading_rejects))
-      enqueue_window(tile, survivors, tile.id_of(column, row), votes);
+  int row;
+  int first_column;
+
+  HAAR_DEVICE static int per_row(const Tile& tile) { return tile_columns(tile.step()) / kLanes; }
+  HAAR_DEVICE static Stretch of_lane(const Tile& tile, int warp, unsigned lane) {
+    return {warp + static_cast<int>(lane / per_row(tile)) * kWarps,
+            static_cast<int>(lane % per_row(tile)) * kLanes};
   }
-  if (lane_index() != 0) return;
-  tile.state->leading_rejects[row] = static_cast<std::uint8_t>(leading_rejects);
-  const RowEnd end = skip_next ? RowEnd::skip : RowEnd::no_skip;
-  launch.output.row_ends[tile.number * kMostTileRows + row] =
-      leading_rejects == tile.columns ? RowEnd::all_rejected : end;
+};
+
+// Applies the skip rule to all the warp's stretches at once, and notes each row's ends for the tiles beside
+// it. Returns the windows of the lane's stretch that are to be dropped. The first one of a row that the stage
+// does not reject depends on the tiles to the left: it goes on, and is judged again if it becomes a hit.
+HAAR_DEVICE unsigned apply_skip_rule(const ScanOutput& output, const Tile& tile, int warp,
+                                     unsigned rejected) {
+  const auto [row, first_column] = Stretch::of_lane(tile, warp, lane_index());
+  // A stretch of rejects hands on the skip that it is handed. What any other hands on depends on itself
+  // alone.
+  bool skip_next = false;
+  skipped_windows(rejected, skip_next);
+  const unsigned hands_on_skip = lanes_where(skip_next);
+  const unsigned to_the_left = ((1U << first_column / kLanes) - 1) << (lane_index() - first_column / kLanes);
+  const unsigned deciding = lanes_where(rejected != kAllLanes) & to_the_left;
+  skip_next = (hands_on_skip & deciding) > (~hands_on_skip & deciding);  // The highest bit decides.
+  const unsigned skipped = skipped_windows(rejected, skip_next);
+
+  const bool follows_only_rejects = deciding == 0;
+  const bool ends_row = first_column + kLanes == tile_columns(tile.step());
+  if (row < tile.rows) {
+    TileRow& ends = output.rows[tile.number * kMostTileRows + row];
+    if (follows_only_rejects && rejected != kAllLanes)
+      ends.leading_rejects = static_cast<std::uint8_t>(first_column + lowest_lane(~rejected));
+    const RowEnd end = skip_next ? RowEnd::skip : RowEnd::no_skip;
+    if (ends_row) ends.end = follows_only_rejects && rejected == kAllLanes ? RowEnd::all_rejected : end;
+  }
+  return follows_only_rejects ? skipped & ~(rejected + 1 & ~rejected) : skipped;
+}
+
+// Each lane gives the `windows` of its stretch. All that a lane takes from one row lie in one bank.
+HAAR_DEVICE void enqueue_stretches(const Tile& tile, int warp, unsigned windows) {
+  const Queues survivors(tile, 1);
+#pragma unroll 1
+  for (int row = warp, owner = 0; row < tile.rows; row += kWarps, owner += Stretch::per_row(tile)) {
+    std::array<bool, Stretch::kMostPerRow> goes_on{};
+    int count = 0;
+#pragma unroll
+    for (int i = 0; i < Stretch::per_row(tile); ++i) {
+      goes_on[i] = is_own_lane_in(from_lane(owner + i, windows));
+      count += goes_on[i] ? 1 : 0;
+    }
+    const int bank = (row * tile.row_pitch() + lane_index()) & (kLanes - 1);
+    int position = survivors.extend(bank, count);
+#pragma unroll
+    for (int i = 0; i < Stretch::per_row(tile); ++i) {
+      if (goes_on[i])
+        survivors.entry(bank, position++) =
+            static_cast<QueueEntry>(tile.id_of(i * kLanes + lane_index(), row));
+    }
+  }
+}
+
+template <class Stages>
+HAAR_DEVICE void run_first_stage(const ScanJob& job, const Tile& tile, int warp) {
+  const CascadeTextures& cascade = job.cascade;
+  const auto stage = Stages::fetch(cascade, 0);
+  const int stretches =
+      static_cast<int>(divide_up<unsigned>(tile.rows - warp, kWarps)) * Stretch::per_row(tile);
+  unsigned looked_at = 0;
+  unsigned passed = 0;
+#pragma unroll 1
+  for (int owner = 0; owner < stretches; ++owner) {
+    const auto [row, first_column] = Stretch::of_lane(tile, warp, owner);
+    if (first_column >= tile.columns) continue;
+    const int column = first_column + lane_index();
+    Window window = tile.window(row * tile.row_pitch() + column, 0);
+    const std::int64_t contrast = tile.needs.contrast ? spread_of(tile, column, row, window) : 0;
+    const bool active = column < tile.columns && (!tile.needs.contrast || contrast >= cascade.least_spread);
+    const unsigned active_lanes = lanes_where(active);
+    if (active_lanes == 0) continue;
+    if (tile.needs.contrast) {
+      // The norms replace the row's squares from the left, behind the columns that are still to be read.
+      __syncwarp();
+      window.norm = quick_contrast_norm(active ? contrast : 1,
+                                        [](float value) { return estimate_inverse_root(value); });
+      tile.norm_bits(tile.place_of(column, row)) = __float_as_uint(window.norm);
+    }
+    int votes = 0;
+    const unsigned passing_lanes =
+        Stages::template passing_lanes<true>(cascade, 0, stage, window, active, votes);
+    if (tile.needs.votes) tile.votes(tile.place_of(column, row)) = votes;
+    if (lane_index() == owner) looked_at = active_lanes, passed = passing_lanes;
+  }
+  enqueue_stretches(tile, warp, passed & ~apply_skip_rule(job.output, tile, warp, looked_at & ~passed));
 }
 
 // Whether lanes should take the nodes of one window from this stage on. With a lane to a window, a warp takes
 // a step for each node and each position of the longest queue, however many of its lanes are idle. With a
 // lane to a node, it takes a step for each window and each batch of 32 nodes, and such a step costs 32 /
 // `least_busy_lanes` of the others. Where batches are full, the two thus break even at so many busy lanes.
-template <class Stages, class Stage>
-HAAR_DEVICE bool is_sparse(const CascadeTextures& cascade, Stage stage, int windows, int longest_queue) {
-  if (windows > kMostSparseWindows) return false;
-  const auto nodes = static_cast<unsigned>(Stages::node_count(cascade, stage));
-  const unsigned dense_steps = nodes * longest_queue;
-  const unsigned sparse_steps = windows * divide_up<unsigned>(nodes, kLanes);
-  return sparse_steps * kLanes < dense_steps * Stages::least_busy_lanes(stage);
+HAAR_DEVICE bool is_sparse(unsigned nodes, int windows, int longest_queue, int least_busy_lanes) {
+  return windows * std::uint64_t{round_up<unsigned>(nodes, kLanes)} <
+         std::uint64_t{nodes} * (longest_queue * least_busy_lanes);
 }
 
-// Runs a stage after the first on its queues. False if it should not be run this way, or if they are empty.
-template <class Stages, class Stage>
-HAAR_DEVICE bool run_dense_stage(const CascadeTextures& cascade, const Tile& tile, Stage stage, int warp) {
-  __syncthreads();
-  const Queues waiting(tile, stage);
-  const int length = waiting.length();
-  const int longest = warp_max(length);
-  if (longest == 0 || stage >= cascade.voted_stage_count ||
-      is_sparse<Stages>(cascade, stage, warp_sum(length), longest))
-    return false;
-
-  Queues(tile, stage + 2).clear();
-  const Queues survivors(tile, stage + 1);
-#pragma unroll 1
-  for (int position = warp; position < longest; position += kWarps) {
-    const bool active = position < length;
-    // An idle lane reads a window of its own bank, where it is in nobody's way.
-    const int id = active ? waiting.at(position) : lane_index();
-    int votes = active ? queued_votes(tile, id) : 0;
-    if (Stages::passes(cascade, stage, queued_window(tile, id), active, votes))
-      enqueue_window(tile, survivors, id, votes);
-  }
-  return true;
-}
-
-// Each compiled stage gets a loop of its own, in which the stage's number is a constant.
-template <class Stages, int kStage>
-HAAR_DEVICE int run_dense_stages_from(const CascadeTextures& cascade, const Tile& tile, int warp) {
-  if constexpr (kStage < Stages::kCompiledStages) {
-    if (!run_dense_stage<Stages>(cascade, tile, FixedStage<kStage>(), warp)) return kStage;
-    return run_dense_stages_from<Stages, kStage + 1>(cascade, tile, warp);
-  } else {
-    int stage = kStage;
-    while (run_dense_stage<Stages>(cascade, tile, stage, warp)) ++stage;
-    return stage;
-  }
-}
-
-// Runs the first stage, and then those that votes decide while enough lanes are busy. Returns the stage whose
-// queues hold the survivors, or -1 if there are none.
+// Runs the first stage, and then all but the last while enough lanes are busy. Returns the stage whose queues
+// hold the survivors, or -1 if there are none.
 template <class Stages>
-HAAR_DEVICE int run_dense_stages(const ScanLaunch& launch, const Tile& tile) {
+HAAR_DEVICE int run_dense_stages(const ScanJob& job, const Tile& tile) {
+  const CascadeTextures& cascade = job.cascade;
   const int warp = warp_index();
-  for (int row = warp; row < tile.rows; row += kWarps) run_first_stage_on_row<Stages>(launch, tile, row);
-  const int stage = run_dense_stages_from<Stages, 1>(launch.cascade, tile, warp);
-  return lanes_where(Queues(tile, stage).length() != 0) != 0 ? stage : -1;
+  run_first_stage<Stages>(job, tile, warp);
+
+  const int last = Stages::count(cascade) - 1;
+  for (int index = 1;; ++index) {
+    const auto stage = Stages::fetch(cascade, min(index, last));
+    __syncthreads();
+    const Queues waiting(tile, index);
+    const int length = waiting.own_length();
+    const int longest = warp_max(length);
+    if (longest == 0) return -1;
+    if (index >= last ||
+        is_sparse(Stages::node_count(stage), warp_sum(length), longest, Stages::least_busy_lanes(index)))
+      return index;
+
+    clear_counters(tile.state->queue_lengths, index + 2);
+    const Queues survivors(tile, index + 1);
+#pragma unroll 1
+    for (int position = warp; position < longest; position += kWarps) {
+      const bool active = position < length;
+      // An idle lane reads a window of its own bank, where it is in nobody's way.
+      const int id = active ? waiting.entry(lane_index(), position) : lane_index();
+      int votes = active ? queued_votes(tile, id) : 0;
+      const unsigned passing_lanes = Stages::template passing_lanes<false>(
+          cascade, index, stage, queued_window(tile, id), active, votes);
+      if (is_own_lane_in(passing_lanes)) enqueue_window(tile, survivors, lane_index(), id, votes);
+    }
+  }
 }
 
 }  // namespace haar::kernels::cuda

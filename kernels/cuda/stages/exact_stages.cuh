@@ -1,21 +1,17 @@
-// Stages for any cascade, straight from its tables. This is also the pattern for the quicker kinds:
-//   state_constants(tile)                   restates what is fixed for this kind, for the compiler to use
-//   passes(cascade, stage, window,          each lane's verdict on its own window; the whole warp calls. It
-//          active, votes)                   turns the votes that a window carries in into those it carries on
-//   least_busy_lanes(stage)                 below this, lanes should share a window instead
-//   node_count(cascade, stage)              how many lanes could then be used
-//   kCompiledStages                         so many first stages are named by a `FixedStage`, not an `int`
+// Stages for any cascade, straight from its tables. This is also the pattern for `PackedStages`:
+//   state_constants(tile)            restates what is fixed for this kind, for the compiler to use
+//   count(cascade), fetch(...)       the stages that this kind serves
+//   passing_lanes<is first>(...)     each lane's verdict on its own window; the whole warp calls. It turns
+//   the
+//                                    votes that a window carries in into those it carries on
+//   least_busy_lanes(index)          below this, lanes should share a window instead
+//   node_count(stage)                how many lanes could then be used
 #pragma once
-
-#include <type_traits>
 
 #include "kernels/cuda/tile.cuh"
 #include "kernels/window_arithmetic.hpp"
 
 namespace haar::kernels::cuda {
-
-template <int kStage>
-using FixedStage = std::integral_constant<int, kStage>;
 
 // Adds the leaves of some trees to `sum`, for the window that all lanes hold. They take a tree each, then add
 // in file order.
@@ -51,36 +47,21 @@ HAAR_DEVICE bool warp_passes_from(const CascadeTextures& cascade, int first_stag
   return true;
 }
 
-// Each lane's verdict from its sum of votes. The warp settles the rare sums that prove nothing.
-HAAR_DEVICE bool votes_pass(const CascadeTextures& cascade, int stage_index, const Window& window,
-                            bool active, int votes, VoteBounds bounds) {
-  bool passes = active && votes >= bounds.reject_below;
-  if (bounds.reject_below == bounds.accept_from) return passes;
-  for (unsigned doubtful = lanes_where(passes && votes < bounds.accept_from); doubtful != 0;
-       doubtful &= doubtful - 1) {
-    const int lane = lowest_lane(doubtful);
-    const model::Stage stage = cascade.stages[stage_index];
-    const double sum = warp_add_trees(cascade, stage.first_tree, end_tree(stage), window.of_lane(lane), 0);
-    if (lane == lane_index()) passes = sum >= stage.threshold;
-  }
-  return passes;
-}
-
 struct ExactStages {
-  static constexpr bool kHasSparseForm = false;
-  static constexpr int kCompiledStages = 0;
+  static constexpr bool kIsPacked = false;
+  using Stage = model::Stage;
 
   HAAR_DEVICE static void state_constants(Tile& /*tile*/) {}
 
-  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
-                                 bool active, int& /*votes*/) {
-    const model::Stage stage = cascade.stages[stage_index];
-    return active && stage_sum(cascade, stage, window) >= stage.threshold;
-  }
+  HAAR_DEVICE static int count(const CascadeTextures& cascade) { return cascade.stage_count; }
+  HAAR_DEVICE static Stage fetch(const CascadeTextures& cascade, int index) { return cascade.stages[index]; }
+  HAAR_DEVICE static int node_count(const Stage& stage) { return stage.tree_count; }
+  HAAR_DEVICE static int least_busy_lanes(int /*index*/) { return kLeastBusyLanesExact; }
 
-  HAAR_DEVICE static int least_busy_lanes(int /*stage*/) { return kLeastBusyLanesExact; }
-  HAAR_DEVICE static int node_count(const CascadeTextures& cascade, int stage) {
-    return cascade.stages[stage].tree_count;
+  template <bool kIsFirst>
+  HAAR_DEVICE static unsigned passing_lanes(const CascadeTextures& cascade, int /*index*/, const Stage& stage,
+                                            const Window& window, bool active, int& /*votes*/) {
+    return lanes_where(active && stage_sum(cascade, stage, window) >= stage.threshold);
   }
 };
 

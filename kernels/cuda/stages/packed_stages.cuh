@@ -1,105 +1,119 @@
 // Stages from the tables of "kernels/cuda/plan/packed_cascade.hpp".
 #pragma once
 
+#include <array>
+
 #include "kernels/cuda/stages/exact_stages.cuh"
+#include "kernels/cuda/stages/nodes.cuh"
 
 namespace haar::kernels::cuda {
 
-// Judges a window by all its votes so far, and leaves those that it carries on.
-template <class Stage>
-HAAR_DEVICE bool settle_votes(const CascadeTextures& cascade, int stage_index, const Stage& stage,
-                              const Window& window, bool active, int& votes) {
-  const bool passes = votes_pass(cascade, stage_index, window, active, votes, stage.bounds);
-  if (!stage.keeps_votes) votes = 0;
-  return passes;
+// Judges each lane's window by all its votes so far, and leaves those that it carries on. Returns the lanes
+// that pass. The warp settles the rare sums that prove nothing.
+HAAR_DEVICE unsigned settle_votes(const CascadeTextures& cascade, int index, const PackedStage& stage,
+                                  const Window& window, bool active, int& votes) {
+  unsigned passing = lanes_where(active && votes >= stage.bounds.reject_below);
+  for (unsigned doubtful = passing & lanes_where(votes < stage.bounds.accept_from); doubtful != 0;
+       doubtful &= doubtful - 1) {
+    const int lane = lowest_lane(doubtful);
+    const model::Stage exact = cascade.stages[index];
+    const double sum = warp_add_trees(cascade, exact.first_tree, end_tree(exact), window.of_lane(lane), 0);
+    passing &= ~(lanes_where(sum < exact.threshold) & 1U << lane);
+  }
+  votes *= stage.keeps_votes;
+  return passing;
 }
 
-struct PackedLbpStages : ExactStages {
-  HAAR_DEVICE static void state_constants(Tile& tile) { tile.needs.tilted = tile.needs.contrast = false; }
-
-  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
-                                 bool active, int& votes) {
-    const PackedStage stage = cascade.packed_stages[stage_index];
-    const int copy = lbp_copy(window.layout->step) * cascade.slot_count;
-    // Each stump is fetched while the one before is at work.
-    PackedLbpStump next = cascade.lbp_stumps[copy + stage.first_slot];
-#pragma unroll 3
-    for (int slot = stage.first_slot; slot < stage.first_slot + stage.slot_count; ++slot) {
-      const PackedLbpStump stump = next;
-      next = cascade.lbp_stumps[copy + min(slot + 1, cascade.slot_count - 1)];
-      const int code = lbp_code([&](int x, int y) {
-        return window.at(stump.top_words + y * stump.row_step_words, stump.column_bytes[x]);
-      });
-      if (lbp_code_goes_left(cascade, slot, code)) votes += stump.left_vote;
-    }
-    return settle_votes(cascade, stage_index, stage, window, active, votes);
+// In place of `Compiled`, for a kernel that serves any cascade.
+struct NotCompiled {
+  HAAR_DEVICE static void state_constants(Tile& /*tile*/) {}
+  HAAR_DEVICE static bool has_trees() { return true; }
+  HAAR_DEVICE static bool has_stage(int /*stage*/) { return false; }
+  template <bool kIsFirst>
+  HAAR_DEVICE static int votes(const CascadeTextures& /*cascade*/, const Window& /*window*/, int /*stage*/) {
+    return 0;
   }
 };
 
-HAAR_DEVICE bool feature_goes_left(std::uint32_t feature, float threshold, const Window& window) {
-  return static_cast<float>(static_cast<int>(feature)) * window.norm < threshold;
-}
+template <class Node, class FirstStages = NotCompiled>
+struct PackedStages {
+  static constexpr bool kIsPacked = true;
+  using Stage = PackedStage;
+  using Batch = Node;
 
-// The sum of a node's terms from `kBegin` up to `kEnd`.
-template <int kBegin, int kEnd>
-HAAR_DEVICE std::uint32_t sum_terms(const PackedHaarNode& node, const Window& window) {
-  std::uint32_t sum = 0;
-#pragma unroll
-  for (int i = kBegin; i < kEnd; ++i) sum += weight_of(node.terms[i]) * window.at(0, bytes_of(node.terms[i]));
-  return sum;
-}
-
-HAAR_DEVICE bool packed_goes_left(const PackedHaarNode& node, const Window& window) {
-  return feature_goes_left(sum_terms<0, kMaxCorners>(node, window), node.threshold, window);
-}
-
-// `gone_left` has a bit for each slot of the node's batch; only those of its ancestors count.
-HAAR_DEVICE int node_vote(const PackedHaarNode& node, bool goes_left, const Path& path, unsigned gone_left) {
-  if ((gone_left & path.ancestors) != path.gone_left) return 0;
-  return goes_left ? node.left_vote : node.right_vote;
-}
-
-template <bool kTrees>
-struct PackedHaarStages {
-  static constexpr bool kHasSparseForm = true;
-  static constexpr int kCompiledStages = 0;
-  static constexpr bool kHasTrees = kTrees;
-
-  HAAR_DEVICE static void state_constants(Tile& tile) { tile.needs.contrast = true; }
-
-  HAAR_DEVICE static Path path(const CascadeTextures& cascade, int slot) {
-    return kTrees ? cascade.paths[slot] : Path{};
+  HAAR_DEVICE static void state_constants(Tile& tile) {
+    tile.needs.contrast = Node::kIsHaar;
+    tile.needs.tilted &= Node::kIsHaar;
+    FirstStages::state_constants(tile);
   }
 
-  HAAR_DEVICE static int own_votes(const CascadeTextures& cascade, const PackedStage& stage,
-                                   const Window& window) {
-    constexpr int kUsualTerms = 6;  // Those of an edge feature.
-    const int copy = haar_copy(window.layout->step, Lanes::take_windows) * cascade.slot_count;
+  HAAR_DEVICE static int count(const CascadeTextures& cascade) { return cascade.packed_stage_count; }
+  HAAR_DEVICE static Stage fetch(const CascadeTextures& cascade, int index) {
+    return cascade.packed_stages[index];
+  }
+  HAAR_DEVICE static int node_count(const Stage& stage) { return static_cast<int>(stage.slot_count); }
+  HAAR_DEVICE static int least_busy_lanes(int index) {
+    return FirstStages::has_stage(index) ? kLeastBusyLanesCompiled : kLeastBusyLanesPacked;
+  }
+
+  // The lane's node of the batch that begins at a slot.
+  HAAR_DEVICE static auto fetch_batch(const CascadeTextures& cascade, const Tile& tile, int slot) {
+    return Node::fetch(cascade, tile.step(), Lanes::take_nodes, slot + lane_index());
+  }
+
+  // Runs a batch on some windows. A lane adds to its votes those of the window at `own_index`.
+  HAAR_DEVICE static void add_batch(const CascadeTextures& cascade, const Tile& tile, const Node& node,
+                                    const SparseWindow* windows, int count, int own_index, int& votes) {
+    int next = 0;
+#pragma unroll 1
+    for (; next + kSparseWindowsInFlight <= count; next += kSparseWindowsInFlight)
+      vote_on<kSparseWindowsInFlight>(cascade, tile, node, windows + next, own_index - next, votes);
+#pragma unroll 1
+    for (; next < count; ++next) vote_on<1>(cascade, tile, node, windows + next, own_index - next, votes);
+  }
+
+  template <bool kIsFirst>
+  HAAR_DEVICE static unsigned passing_lanes(const CascadeTextures& cascade, int index, const Stage& stage,
+                                            const Window& window, bool active, int& votes) {
+    votes += FirstStages::has_stage(index) ? FirstStages::template votes<kIsFirst>(cascade, window, index)
+                                           : own_votes(cascade, stage, window);
+    return settle_votes(cascade, index, stage, window, active, votes);
+  }
+
+ private:
+  HAAR_DEVICE static int own_votes(const CascadeTextures& cascade, const Stage& stage, const Window& window) {
     int sum = 0;
     unsigned gone_left = 0;
 #pragma unroll 2
-    for (int slot = stage.first_slot; slot < stage.first_slot + stage.slot_count; ++slot) {
-      const PackedHaarNode node = cascade.haar_nodes[copy + slot];
-      std::uint32_t feature = sum_terms<0, kUsualTerms>(node, window);
-      if (node.terms[kUsualTerms] != 0) feature += sum_terms<kUsualTerms, kMaxCorners>(node, window);
-      const bool goes_left = feature_goes_left(feature, node.threshold, window);
-      sum += node_vote(node, goes_left, path(cascade, slot), gone_left);
-      const unsigned bit = 1U << (slot % kLanes);
-      gone_left = goes_left ? gone_left | bit : gone_left & ~bit;
+    for (int slot = stage.first_slot; slot < stage.first_slot + node_count(stage); ++slot) {
+      const Node node(Node::fetch(cascade, window.layout->step, Lanes::take_windows, slot));
+      const bool goes_left = node.template goes_left<Lanes::take_windows>(cascade, window);
+      gone_left = gone_left >> 1 | (goes_left ? 1U << Path::kOwnBit : 0);
+      if (FirstStages::has_trees() ? (gone_left & node.path.nodes) == node.path.gone_left : goes_left)
+        sum += node.vote;
     }
     return sum;
   }
 
-  HAAR_DEVICE static bool passes(const CascadeTextures& cascade, int stage_index, const Window& window,
-                                 bool active, int& votes) {
-    const PackedStage stage = cascade.packed_stages[stage_index];
-    votes += own_votes(cascade, stage, window);
-    return settle_votes(cascade, stage_index, stage, window, active, votes);
-  }
-
-  HAAR_DEVICE static int least_busy_lanes(int /*stage*/) { return kLeastBusyLanesPacked; }
-  HAAR_DEVICE static int node_count(const CascadeTextures& cascade, int stage) {
-    return cascade.packed_stages[stage].slot_count;
+  // All the windows' loads come before the first warp-wide step, so that they overlap.
+  template <int kWindows>
+  HAAR_DEVICE static void vote_on(const CascadeTextures& cascade, const Tile& tile, const Node& node,
+                                  const SparseWindow* windows, int own_index, int& votes) {
+    std::array<bool, kWindows> goes_left;
+#pragma unroll
+    for (int i = 0; i < kWindows; ++i)
+      goes_left[i] = node.template goes_left<Lanes::take_nodes>(cascade, tile.window(windows[i]));
+    const auto by_lane = [](unsigned bits) {
+      return __funnelshift_l(bits, bits, lane_index() - Path::kOwnBit);
+    };
+#pragma unroll
+    for (int i = 0; i < kWindows; ++i) {
+      const bool counts = FirstStages::has_trees() ? (lanes_where(goes_left[i]) & by_lane(node.path.nodes)) ==
+                                                         by_lane(node.path.gone_left)
+                                                   : goes_left[i];
+      const int sum = warp_sum(counts ? node.vote : 0);
+      if (own_index == i) votes += sum;
+    }
   }
 };
 

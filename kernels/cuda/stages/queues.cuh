@@ -8,29 +8,44 @@ namespace haar::kernels::cuda {
 // windows whose origin is in bank i, so however few survive, a warp's loads never meet in a bank.
 class Queues {
  public:
-  // Lengths rotate through three sets, so that one barrier a stage is enough: while a stage reads its
-  // own and fills the next, it clears the third.
   HAAR_DEVICE Queues(const Tile& tile, int stage)
-      : lengths_(tile.state->queue_lengths[stage % 3].data()),
-        entries_(&reinterpret_cast<QueueEntry*>(tile.queue_memory)[first_entry(tile, stage)]) {}
+      : lengths_(counters_for(tile.state->queue_lengths, stage)),
+        entries_(&reinterpret_cast<QueueEntry*>(tile.queue_memory)[(stage & 1) * kLanes]) {}
 
-  HAAR_DEVICE void clear() const {
-    if (thread_index() < kLanes) lengths_[thread_index()] = 0;
+  // Lengthens a queue, and returns the first of the new positions.
+  [[nodiscard]] HAAR_DEVICE int extend(int bank, int count) const {
+    return atomicAdd(&lengths_[bank], count);
   }
-
-  HAAR_DEVICE void push(int origin, int id) const {
-    const int bank = origin & (kLanes - 1);
-    entries_[atomicAdd(&lengths_[bank], 1) * kLanes + bank] = static_cast<QueueEntry>(id);
+  [[nodiscard]] HAAR_DEVICE QueueEntry& entry(int bank, int position) const {
+    return entries_[position * kPitch + bank];
   }
+  [[nodiscard]] HAAR_DEVICE int own_length() const { return lengths_[lane_index()]; }
 
-  // Of this lane's queue.
-  [[nodiscard]] HAAR_DEVICE int length() const { return lengths_[lane_index()]; }
-  [[nodiscard]] HAAR_DEVICE int at(int position) const { return entries_[position * kLanes + lane_index()]; }
+  // Deals all windows to the block's teams in turn, regardless of banks. For each hand of up to 32, a team's
+  // warps call `take(id, lanes)` with the lanes that have a window.
+  template <class Team>
+  HAAR_DEVICE void deal(const auto& take) const {
+    constexpr int kTeams = kWarps / Team::kSize;
+#pragma unroll 1
+    for (int first = kTeams == 1 ? 0 : warp_index();; first += kTeams * kLanes) {
+      const int before = warp_sum_before(own_length());
+      const int rank = first + lane_index() * kTeams;
+      int bank = 0;
+#pragma unroll
+      for (int stride = kLanes / 2; stride > 0; stride /= 2) {
+        if (from_lane(bank + stride, before) <= rank) bank += stride;
+      }
+      const int position = rank - from_lane(bank, before);
+      const bool has_window = position < lengths_[bank];
+      const unsigned lanes = lanes_where(has_window);
+      if (lanes == 0) return;
+      take(has_window ? entry(bank, position) : 0, lanes);
+      if (lanes != kAllLanes) return;
+    }
+  }
 
  private:
-  HAAR_DEVICE static int first_entry(const Tile& tile, int stage) {
-    return stage % 2 * tile.layout.rows * tile_columns(tile.step());
-  }
+  static constexpr int kPitch = 2 * kLanes;  // The queues of even and of odd stages take turns.
 
   int* lengths_;
   QueueEntry* entries_;
@@ -38,15 +53,19 @@ class Queues {
 
 // The norm is meaningless for LBP, whose tiles have no squares.
 HAAR_DEVICE Window queued_window(const Tile& tile, int id) {
-  return tile.window(tile.origin_of(id), tile.needs.contrast ? __uint_as_float(tile.norm_bits(id)) : 0);
+  return tile.window(tile.origin_of(id),
+                     tile.needs.contrast ? __uint_as_float(tile.norm_bits(tile.place_of(id))) : 0);
 }
 
 // What a queued window carries into its next stage.
-HAAR_DEVICE int queued_votes(const Tile& tile, int id) { return tile.needs.votes ? tile.votes(id) : 0; }
+HAAR_DEVICE int queued_votes(const Tile& tile, int id) {
+  return tile.needs.votes ? tile.votes(tile.place_of(id)) : 0;
+}
 
-HAAR_DEVICE void enqueue_window(const Tile& tile, const Queues& queues, int id, int votes) {
-  queues.push(tile.origin_of(id), id);
-  if (tile.needs.votes) tile.votes(id) = votes;
+// Queues a window whose origin lies in that bank.
+HAAR_DEVICE void enqueue_window(const Tile& tile, const Queues& queues, int bank, int id, int votes) {
+  queues.entry(bank, queues.extend(bank, 1)) = static_cast<QueueEntry>(id);
+  if (tile.needs.votes) tile.votes(tile.place_of(id)) = votes;
 }
 
 }  // namespace haar::kernels::cuda

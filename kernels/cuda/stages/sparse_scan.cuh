@@ -1,154 +1,157 @@
-// The stages of packed Haar cascades once few windows are left: a lane to a node. A warp fetches a
-// batch of nodes once and runs it on many windows.
+// The packed stages once few windows are left. A warp fetches a batch of nodes, one for each lane, and runs
+// it on one window after another. Between stages, each of those windows belongs to a lane, which judges it.
 #pragma once
-
-#include <utility>
 
 #include "kernels/cuda/stages/finish.cuh"
 #include "kernels/cuda/stages/packed_stages.cuh"
 #include "kernels/cuda/stages/queues.cuh"
+#include "kernels/cuda/stages/teams.cuh"
 
 namespace haar::kernels::cuda {
 
-// The windows that have reached a stage, with a sum of votes for each.
-class SparseList {
+// Up to 32 windows on their way through the stages.
+struct Hand {
+  Window window;
+  int votes;       // Those that it carries.
+  unsigned lanes;  // Those whose windows have passed so far.
+};
+
+// Runs one stage after another. Their slots follow on, so a batch is always fetched ahead.
+template <class Stages, class Team>
+class StageWalk {
  public:
-  HAAR_DEVICE SparseList(const Tile& tile, int stage)
-      : tile_(&tile), count_(&tile.state->sparse_counts[stage % 2]) {}
+  HAAR_DEVICE StageWalk(const CascadeTextures& cascade, const Tile& tile, int index)
+      : cascade_(&cascade),
+        tile_(&tile),
+        index_(index),
+        stage_(cascade.packed_stages[index]),
+        slot_(stage_.first_slot + Team::member() * kLanes),
+        ahead_(Stages::fetch_batch(cascade, tile, slot_)) {}
 
-  HAAR_DEVICE void clear() const {
-    if (thread_index() == 0) *count_ = 0;
-  }
-  // Returns the window's index.
-  [[nodiscard]] HAAR_DEVICE int push(const Window& window) const {
-    const int index = atomicAdd(count_, 1);
-    tile_->state->sparse_windows[index] = {window.origin, window.norm};
-    return index;
+  [[nodiscard]] HAAR_DEVICE int index() const { return index_; }
+  [[nodiscard]] HAAR_DEVICE int slot_count() const { return Stages::node_count(stage_); }
+
+  // The present stage's votes for each lane's window.
+  HAAR_DEVICE int votes(Team& team, const Hand& hand) {
+    SparseWindow* windows = tile_->state->sparse_windows[warp_index()].data();
+    const int own_place = __popc(hand.lanes & ((1U << lane_index()) - 1));
+    __syncwarp();
+    if (is_own_lane_in(hand.lanes)) windows[own_place] = {hand.window.origin, hand.window.norm};
+    __syncwarp();
+    int sum = 0;
+#pragma unroll 1
+    while (slot_ < stage_.first_slot + slot_count()) {
+      const typename Stages::Batch batch(ahead_);
+      slot_ += Team::kSize * kLanes;
+      ahead_ = Stages::fetch_batch(*cascade_, *tile_, slot_);
+      Stages::add_batch(*cascade_, *tile_, batch, windows, __popc(hand.lanes), own_place, sum);
+    }
+    return team.total(sum);
   }
 
-  [[nodiscard]] HAAR_DEVICE int count() const { return *count_; }
-  [[nodiscard]] HAAR_DEVICE Window window(int index) const {
-    const SparseWindow entry = tile_->state->sparse_windows[index];
-    return tile_->window(entry.origin, entry.norm);
+  // Judges the hand by that stage's votes, and goes on to the next. False if no window is left.
+  HAAR_DEVICE bool judge(Hand& hand, int votes, const Texture<PackedStage>::Fetched& next) {
+    hand.votes += votes;
+    hand.lanes =
+        settle_votes(*cascade_, index_++, stage_, hand.window, is_own_lane_in(hand.lanes), hand.votes);
+    stage_ = next.read();
+    return hand.lanes != 0;
   }
-  [[nodiscard]] HAAR_DEVICE int& votes(int index) const { return tile_->state->sparse_votes[index]; }
 
  private:
+  const CascadeTextures* cascade_;
   const Tile* tile_;
-  int* count_;
+  int index_;
+  PackedStage stage_;
+  int slot_;
+  typename Stages::Batch::Fetched ahead_;
 };
 
-// A lane's part of a batch.
-struct BatchNode {
-  PackedHaarNode node;
-  Path path;
-};
-
-template <class Stages>
-HAAR_DEVICE BatchNode fetch_batch(const CascadeTextures& cascade, const Tile& tile, const PackedStage& stage,
-                                  int batch) {
-  const int slot = stage.first_slot + batch * kLanes + lane_index();
-  return {cascade.haar_nodes[haar_copy(tile.step(), Lanes::take_nodes) * cascade.slot_count + slot],
-          Stages::path(cascade, slot)};
-}
-
-// Warps share a stage's pairs of a batch and a window evenly, batch by batch. The batch that a warp starts
-// with does not depend on the number of windows, so it can be fetched before that is known.
-HAAR_DEVICE int first_batch(const PackedStage& stage, int warp) {
-  return static_cast<int>(warp * divide_up<unsigned>(stage.slot_count, kLanes) / kWarps);
-}
-
-// Runs each lane's node on some windows of the list. All their loads come before the first warp-wide
-// step, so that they overlap.
-template <class Stages, int kWindows>
-HAAR_DEVICE void vote_on_windows(const PackedHaarNode& node, const Path& path, const SparseList& list,
-                                 int first) {
-  std::array<bool, kWindows> goes_left;
-#pragma unroll
-  for (int i = 0; i < kWindows; ++i) goes_left[i] = packed_goes_left(node, list.window(first + i));
-  int kept = 0;
-#pragma unroll
-  for (int i = 0; i < kWindows; ++i) {
-    const unsigned gone_left = Stages::kHasTrees ? lanes_where(goes_left[i]) : 0;
-    const int votes = warp_sum(node_vote(node, goes_left[i], path, gone_left));
-    if (lane_index() == i) kept = votes;
+// A tile with many windows that take every stage of a long cascade would end long after all others. So it
+// leaves them to a later launch, which gives a block to each parcel of a few. False if there is no room for
+// that.
+HAAR_DEVICE bool hand_over(const ScanJob& job, const Tile& tile, WholeBlock& team, const Hand& hand,
+                           int stage) {
+  const int count = divide_up(__popc(hand.lanes), kWindowsInParcel);
+  unsigned long long taken = 0;
+  if (thread_index() == 0) taken = atomicAdd(&job.output.counters->parcels, count);
+  const int first = from_lane(0, team.total(static_cast<int>(min(taken, 0ULL + kMostParcels))));
+  const bool has_room = first + count <= kMostParcels;
+  const int own_parcel = __popc(hand.lanes & ((1U << lane_index()) - 1)) % count;
+  for (int i = WholeBlock::member(); i < count && first + i < kMostParcels; i += kWarps) {
+    Parcel& parcel = job.output.parcels[first + i];
+    const unsigned lanes = has_room ? hand.lanes & lanes_where(own_parcel == i) : 0;
+    if (lane_index() == 0) parcel.label = {*tile.level, tile.number, stage, lanes};
+    parcel.windows[lane_index()] = {hand.window.origin, hand.window.norm};
+    parcel.votes[lane_index()] = hand.votes;
   }
-  if (lane_index() < kWindows) atomicAdd(&list.votes(first + lane_index()), kept);
+  return has_room;
 }
 
-// Runs the warp's share of a stage. `ahead` is its `first_batch`.
+// The block takes a hand from a stage through the rest of the cascade, or until the `nodes_left` to its tile
+// are spent.
 template <class Stages>
-HAAR_DEVICE void add_votes(const CascadeTextures& cascade, const Tile& tile, const PackedStage& stage,
-                           const SparseList& list, int count, int warp, BatchNode ahead) {
-  const unsigned pairs = divide_up<unsigned>(stage.slot_count, kLanes) * count;
-  const auto first_pair = static_cast<int>(warp * pairs / kWarps);
-  int pairs_left = static_cast<int>((warp + 1) * pairs / kWarps) - first_pair;
-  int batch = first_batch(stage, warp);
-  for (int next = first_pair - batch * count; pairs_left > 0; next = 0) {
-    const auto [node, path] = ahead;
-    const int end = min(count, next + pairs_left);
-    pairs_left -= end - next;
-    if (pairs_left > 0) ahead = fetch_batch<Stages>(cascade, tile, stage, ++batch);
-#pragma unroll 1
-    for (; next + kSparseWindowsInFlight <= end; next += kSparseWindowsInFlight) {
-      vote_on_windows<Stages, kSparseWindowsInFlight>(node, path, list, next);
-    }
-#pragma unroll 1
-    for (; next < end; ++next) vote_on_windows<Stages, 1>(node, path, list, next);
-  }
-}
-
-// Moves the windows queued for `stage` to its list.
-HAAR_DEVICE void list_queued_windows(const Tile& tile, int stage) {
-  const Queues waiting(tile, stage);
-  const SparseList list(tile, stage);
-  for (int position = warp_index(); position < waiting.length(); position += kWarps) {
-    const int id = waiting.at(position);
-    list.votes(list.push(queued_window(tile, id))) = queued_votes(tile, id);
-  }
-}
-
-// Takes the windows queued for `stage` through the rest of the cascade. A thread judges the same window in
-// every stage, and keeps the votes that it carries.
-template <class Stages>
-HAAR_DEVICE void run_sparse_stages(const ScanLaunch& launch, const Tile& tile, int stage) {
-  static_assert(kMostSparseWindows <= kThreads, "a thread judges one window");
-  const CascadeTextures& cascade = launch.cascade;
-  const int end_stage = cascade.voted_stage_count;
-  const int warp = warp_index();
-  list_queued_windows(tile, stage);
-  PackedStage packed = cascade.packed_stages[stage];
-  BatchNode ahead = fetch_batch<Stages>(cascade, tile, packed, first_batch(packed, warp));
-  __syncthreads();
-  int count = from_lane(0, SparseList(tile, stage).count());
-  bool active = thread_index() < count;
-  int index = active ? thread_index() : 0;
-  const Window window = SparseList(tile, stage).window(index);
+HAAR_DEVICE void run_long_stages(const ScanJob& job, const Tile& tile, WholeBlock& team, Hand hand,
+                                 int first_stage, std::int64_t& nodes_left) {
+  const CascadeTextures& cascade = job.cascade;
+  StageWalk<Stages, WholeBlock> walk(cascade, tile, first_stage);
   int votes = 0;
-  for (; count > 0 && stage < end_stage; ++stage) {
-    const PackedStage next = cascade.packed_stages[min(stage + 1, end_stage - 1)];
-    const SparseList list(tile, stage);
-    const SparseList survivors(tile, stage + 1);
-    survivors.clear();
-    add_votes<Stages>(cascade, tile, packed, list, count, warp, ahead);
-    ahead = fetch_batch<Stages>(cascade, tile, next, first_batch(next, warp));
-    __syncthreads();
-    if (lanes_where(active) != 0) {
-      if (active) votes += std::exchange(list.votes(index), 0);
-      active = settle_votes(cascade, stage, packed, window, active, votes);
-      if (active) index = survivors.push(window);
-    }
-    __syncthreads();
-    count = from_lane(0, survivors.count());
-    packed = next;
+  while (true) {
+    const bool is_fine = walk.index() == cascade.packed_stage_count;
+    nodes_left -= std::int64_t{__popc(hand.lanes)} * walk.slot_count();
+    if (nodes_left < 0 && hand_over(job, tile, team, hand, walk.index())) return;
+    const auto next = cascade.packed_stages.fetch(walk.index() + 1);
+    votes = walk.votes(team, hand);
+    if (is_fine) break;
+    if (!walk.judge(hand, votes, next)) return;
   }
 
-  if (cascade.score_of_vote != 0) {
-    if (active) report(launch.output, tile, window, votes * cascade.score_of_vote);
+  const Scoring& scoring = cascade.scoring;
+  if (scoring.coarse.unit != 0) {
+    if (WholeBlock::member() == 0 && is_own_lane_in(hand.lanes))
+      report(job.output, tile, hand.window, scoring.coarse.leaves(hand.votes) + scoring.fine.leaves(votes));
     return;
   }
-  for (int i = warp; i < count; i += kWarps)
-    finish_window(launch, tile, SparseList(tile, end_stage).window(i), end_stage);
+  for (int turn = 0; hand.lanes != 0; hand.lanes &= hand.lanes - 1, ++turn) {
+    if (turn % kWarps == WholeBlock::member())
+      finish_window(job, tile, hand.window.of_lane(lowest_lane(hand.lanes)), walk.index());
+  }
+}
+
+// Takes the windows queued for `stage` through the rest of the cascade. Short stages would keep the warps
+// waiting for one another, so each runs them alone on its share of the windows.
+template <class Stages>
+HAAR_DEVICE void run_sparse_stages(const ScanJob& job, const Tile& tile, int stage) {
+  const CascadeTextures& cascade = job.cascade;
+  const auto hand_of = [&](int id, unsigned lanes) {
+    return Hand{queued_window(tile, id), is_own_lane_in(lanes) ? queued_votes(tile, id) : 0, lanes};
+  };
+  const bool has_short_stages = stage < cascade.first_long_stage;
+  const Queues survivors(tile, has_short_stages ? stage + 1 : stage);
+  if (has_short_stages) {
+    Queues(tile, stage).deal<LoneWarp>([&](int id, unsigned lanes) __attribute__((always_inline)) {
+      Hand hand = hand_of(id, lanes);
+      LoneWarp team;
+      for (StageWalk<Stages, LoneWarp> walk(cascade, tile, stage); walk.index() < cascade.first_long_stage;) {
+        const auto next = cascade.packed_stages.fetch(walk.index() + 1);
+        if (!walk.judge(hand, walk.votes(team, hand), next)) return;
+      }
+      if (is_own_lane_in(hand.lanes))
+        enqueue_window(tile, survivors, hand.window.origin & (kLanes - 1), id, hand.votes);
+    });
+    __syncthreads();
+  }
+  if (lanes_where(survivors.own_length() != 0) == 0) return;
+
+  // Windows that have passed the only stage take it again, for their votes.
+  const int first_stage = min(max(stage, cascade.first_long_stage), cascade.packed_stage_count - 1);
+  WholeBlock team(tile);
+  std::int64_t nodes_left = job.nodes_before_hand_over;
+  survivors.deal<WholeBlock>([&](int id, unsigned lanes) __attribute__((always_inline)) {
+    Hand hand = hand_of(id, lanes);
+    if (first_stage == 0) hand.votes = 0;
+    run_long_stages<Stages>(job, tile, team, hand, first_stage, nodes_left);
+  });
 }
 
 }  // namespace haar::kernels::cuda
