@@ -14,8 +14,7 @@ std::vector<std::uint8_t> equalized_grey(const ImageView& image) {
   const Frame frame = checked_frame(image);
   std::vector<std::uint8_t> grey(static_cast<std::size_t>(image.width) * image.height);
   if (grey.empty()) return grey;
-  convert_rows(frame.pixels, 0, image.height, {grey.data(), image.width, image.height, image.width},
-               Threads(1), 1);
+  convert_rows(frame.pixels, 0, image.height, {grey.data(), image.width, image.height, image.width});
   std::array<std::size_t, 256> counts = {};
   for (const std::uint8_t value : grey) ++counts[value];
 

@@ -42,8 +42,8 @@ class StageWriter {
   }
 
   [[nodiscard]] std::string text() const {
-    return ".reg .b32 v<" + std::to_string(values_ + 1) + ">, unused;\n.reg .pred left<" +
-           std::to_string(Path::kOwnBit + 1) + ">, counts;\n" + out_.str() + "done:\n";
+    return numbered(".reg .b32 v<", values_ + 1) + numbered(">, unused;\n.reg .pred left<", Path::kOwnBit + 1) +
+           ">, counts;\n" + out_.str() + "done:\n";
   }
 
  private:
@@ -53,7 +53,7 @@ class StageWriter {
 
   // An instruction whose result goes to a new register.
   Value let(const char* operation, const auto&... operands) {
-    Value result = "v" + std::to_string(values_++);
+    Value result = numbered("v", values_++);
     out_ << operation << ' ' << result;
     ((out_ << ", " << operands), ...);
     line("");
@@ -64,14 +64,15 @@ class StageWriter {
   Value corner(bool tilted, int x, int y) {
     auto& [value, last_use] = loaded_[{tilted, x, y}];
     if (++corners_ - last_use > kMostCornersBetweenUses || value.empty()) {
-      const std::string bytes = std::to_string(layout_.offset(x, y) * sizeof(std::uint32_t));
-      value = let("ld.shared.b32", (tilted ? "[tilted+" : "[upright+") + bytes + "]");
+      const int bytes = layout_.offset(x, y) * static_cast<int>(sizeof(std::uint32_t));
+      value = let("ld.shared.b32", numbered(tilted ? "[tilted+" : "[upright+", bytes) + "]");
     }
     last_use = corners_;
     return value;
   }
 
-  static std::string outcome(int node) { return "left" + std::to_string(node % (Path::kOwnBit + 1)); }
+  static std::string numbered(std::string name, int number) { return name.append(std::to_string(number)); }
+  static std::string outcome(int node) { return numbered("left", node % (Path::kOwnBit + 1)); }
 
   void write_node(const QuickNode& node, int index) {
     if (cascade_->kind == model::FeatureKind::haar) {
