@@ -15,14 +15,9 @@ foreach(header builtin_code.cuh builtin_nodes.hpp)
   add_custom_command(OUTPUT ${header} COMMAND embed_kernels ${header} ${cascades} DEPENDS embed_kernels ${files} VERBATIM)
 endforeach()
 
-# Turing lacks the warp-wide sums of later chips.
-foreach(capability 75 80)
-  add_library(haar_blank_${capability} OBJECT blank_kernel.cu)
-  target_link_libraries(haar_blank_${capability} PRIVATE haar_settings)
-  set_target_properties(haar_blank_${capability} PROPERTIES
-    CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${capability}-virtual UNITY_BUILD OFF)
-  set(ptx_${capability} $<TARGET_OBJECTS:haar_blank_${capability}>)
-endforeach()
+add_subdirectory(blank)
+set(ptx_75 $<TARGET_OBJECTS:haar_blank_75>)
+set(ptx_80 $<TARGET_OBJECTS:haar_blank_80>)
 add_custom_command(OUTPUT blank_kernels.hpp
   COMMAND embed_kernels blank_kernels.hpp kBlankKernel75 ${ptx_75} kBlankKernel80 ${ptx_80}
   DEPENDS embed_kernels haar_blank_75 haar_blank_80 ${ptx_75} ${ptx_80}

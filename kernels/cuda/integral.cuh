@@ -38,7 +38,7 @@ HAAR_DEVICE const RowRecipe* write_row_recipes(const GreyPlane& image, const Til
 // One instruction, of which the compiler would make four.
 HAAR_DEVICE const std::uint8_t* rows_further(const std::uint8_t* pixel, int rows, int pitch) {
   asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(pixel) : "r"(rows), "r"(pitch));
-  __builtin_assume(__isGlobal(pixel));
+  __builtin_assume(__isGlobal(pixel) != 0);
   return pixel;
 }
 
@@ -146,7 +146,7 @@ class EverySecondColumn {
 
   HAAR_DEVICE std::uint32_t* take(int row) {
     const int next = wrapped<kDirection>(word_ + kDirection * 2 / tile_->step(), words_);
-    return first_ + row * tile_->layout.pitch + std::exchange(word_, next);
+    return first_ + (row * tile_->layout.pitch + std::exchange(word_, next));
   }
 
  private:

@@ -1,8 +1,6 @@
 // The tile that a thread block works on, and its windows.
 #pragma once
 
-#include <bit>
-
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/warp.cuh"
 
@@ -103,13 +101,8 @@ HAAR_DEVICE Element* shared_memory_as() {
 HAAR_DEVICE std::int64_t own_tile_number(const ScanLaunch& launch) { return launch.first_tile + blockIdx.x; }
 
 HAAR_DEVICE const TiledLevel& own_level(const ScanLaunch& launch) {
-  constexpr int kFirstStride = std::bit_ceil(unsigned{kMostLevelsPerLaunch}) / 2;
-  int index = 0;
-#pragma unroll
-  for (int stride = kFirstStride; stride > 0; stride /= 2) {
-    const int next = min(index + stride, launch.level_count - 1);
-    if (launch.levels[next].first_tile <= own_tile_number(launch)) index = next;
-  }
+  int index = launch.level_count - 1;
+  while (launch.levels[index].first_tile > own_tile_number(launch)) --index;
   return launch.levels[index];
 }
 

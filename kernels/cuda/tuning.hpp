@@ -32,7 +32,8 @@ inline constexpr int kLeastBusyLanesPacked = 36;
 inline constexpr int kLeastBusyLanesExact = 24;
 inline constexpr int kSparseWindowsInFlight = 2;
 
-// After the last packed stage, a warp takes each window. That pays if so many nodes come before.
+// If only some first stages can be packed, a warp takes each window after them. They are packed if they have
+// so many nodes.
 inline constexpr std::size_t kLeastPackedNodes = 64;
 
 // A block's warps run the sparse stages together from the first that has more than so many slots, and so many
@@ -54,7 +55,7 @@ inline constexpr int kMostParcels = 2048;
 // for each block that the chip runs at once, are lower by these factors.
 inline constexpr double kLowTilesPerBlock = 1.2;
 inline constexpr double kLowTileShareAtStep1 = 0.4;
-inline constexpr double kLowTileShareAtStep2 = 0.8;
+inline constexpr double kLowTileShareAtStep2 = 0.6;
 
 // A large host frame is uploaded in bands that end at these shares of its height. Each band's tiles are
 // scanned while the next one travels.

@@ -19,6 +19,7 @@ HAAR_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % kLanes); }
 // A bit for each lane.
 HAAR_DEVICE unsigned lanes_where(bool condition) { return __ballot_sync(kAllLanes, condition ? 1 : 0); }
 HAAR_DEVICE bool is_own_lane_in(unsigned lanes) { return (lanes & 1U << lane_index()) != 0; }
+HAAR_DEVICE int own_rank_in(unsigned lanes) { return __popc(lanes & ((1U << lane_index()) - 1)); }
 HAAR_DEVICE int lowest_lane(unsigned lanes) { return __ffs(static_cast<int>(lanes)) - 1; }
 
 template <class Value>

@@ -273,8 +273,8 @@ TEST_F(CudaFrames, ALongChainFindsItsHitsWhetherOrNotTheyFitInParcels) {
 TEST_F(CudaFrames, ABatchKeepsItsOrderWhenSomeFramesHaveManyHits) {
   const Cascade cascade = Cascade::from_memory(random_cascade_xml({.stages = 2}, 1));
   const std::array images{noise_image(400, 300, 1), noise_image(40, 30, 2), noise_image(300, 400, 3)};
-  std::vector<ImageView> batch;
-  for (std::size_t i = 0; i < 8; ++i) batch.push_back(view_of(images.at(i % images.size())));
+  std::vector<ImageView> batch(8);
+  for (std::size_t i = 0; i < batch.size(); ++i) batch[i] = view_of(images.at(i % images.size()));
   const auto expected = Detector(cascade, {Backend::cpu}).detect_batch(batch, kRawHits);
   ASSERT_GT(expected.front().size(), 5000);
   EXPECT_EQ(Detector(cascade, {Backend::cuda, 2}).detect_batch(batch, kRawHits), expected);

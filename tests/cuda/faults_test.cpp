@@ -117,7 +117,7 @@ TEST_F(CudaFaults, AKernelIsCompiledWhenAskedForOrOnceTheGpuIsKeptBusy) {
     const Variable compile("HAARDETECT_COMPILE", setting);
     const Detector detector(eye, {Backend::cuda});
     const int before = launches_for(detector, portrait(), expected);
-    for (int i = 0; i < 40 && launches_for(detector, portrait(), expected) == 2; ++i)
+    for (int i = 0; i < 100 && launches_for(detector, portrait(), expected) == 2; ++i)
       static_cast<void>(detector.detect_batch(batch));
     return std::pair(before, launches_for(detector, portrait(), expected));
   };

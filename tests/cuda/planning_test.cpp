@@ -116,7 +116,7 @@ TEST(QuickCascade, VotesGiveTheExactScore) {
       EXPECT_EQ(stage.bounds.reject_below == stage.bounds.accept_from, grid_leaves);
     std::vector<bool> goes_left(quick.nodes.size());
     for (int window = 0; window < 100; ++window) {
-      std::generate(goes_left.begin(), goes_left.end(), [&] { return random() % 2 == 0; });
+      for (auto&& outcome : goes_left) outcome = random() % 2 == 0;
       ASSERT_EQ(score_by_votes(*cascade, quick, goes_left), sum_of_last_stage(*cascade, goes_left));
     }
   }
@@ -145,8 +145,8 @@ TEST(OwnKernel, AssemblesForEachMethodAndGeneration) {
     std::ostringstream command;
     command << std::quoted(HAARDETECT_PTXAS) << " -arch=sm_" << chip << " -e " << kKernelName
             << " -o /dev/null " << std::quoted(file);
-    EXPECT_EQ(std::system(command.str().c_str()), 0)
-        << chip;  // NOLINT(bugprone-command-processor, concurrency-mt-unsafe)
+    // NOLINTNEXTLINE(bugprone-command-processor, concurrency-mt-unsafe): the command is our own
+    EXPECT_EQ(std::system(command.str().c_str()), 0) << chip;
   }
 }
 

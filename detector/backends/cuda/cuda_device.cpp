@@ -60,10 +60,10 @@ class CudaDevice final : public Device {
    public:
     CudaScan(const CudaDevice& device, const DeviceCascade& cascade, const Frame& frame, Levels levels,
              bool may_overlap)
-        : device_(&device) {
+        : device_(&device), in_flight_(device.in_flight_) {
       const CurrentDevice current(device.number_);
       workspace_ = device.workspaces_.borrow();
-      workspace_->start(cascade, frame, levels, device.threads(), may_overlap);
+      workspace_->start(cascade, frame, levels, device.threads(), may_overlap, in_flight_.use_count() == 2);
     }
 
     [[nodiscard]] bool ready() const override { return workspace_->ready(); }
@@ -77,6 +77,7 @@ class CudaDevice final : public Device {
 
    private:
     const CudaDevice* device_;
+    std::shared_ptr<const void> in_flight_;
     std::unique_ptr<Workspace> workspace_;
   };
 
@@ -111,6 +112,8 @@ class CudaDevice final : public Device {
 
   int number_;
   std::size_t shared_memory_limit_;
+  std::shared_ptr<const void> in_flight_ =
+      std::make_shared<char>();  // Each scan holds a copy, which counts it.
   mutable Pool<Store> stores_;
   mutable Pool<Workspace> workspaces_;
 };

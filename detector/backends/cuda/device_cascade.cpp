@@ -105,16 +105,18 @@ DeviceCascade::DeviceCascade(const model::Tables& cascade, int device, std::size
   const int generation = attribute(cudaDevAttrComputeCapabilityMajor, device);
   own_kernel_.emplace([&cascade, quick = std::move(packed.quick), method = packed.method,
                        generation] { return cuda::kernel_text(cascade, quick, method, generation); },
-                      OwnKernel::Target{device, workload_.processors, limits.per_block});
+                      device, limits.per_block);
   if (compilation == Compilation::now && !own_kernel_->compile())
-    throw DeviceError(
-        "the NVIDIA driver could not compile a kernel for this cascade; unset HAARDETECT_COMPILE to do "
-        "without");
+    throw DeviceError("the NVIDIA driver could not compile the kernel that HAARDETECT_COMPILE asks for");
 }
 
 void DeviceCascade::enqueue(const cuda::ScanLaunch& launch, cudaStream_t stream) const {
   if (own_kernel_ && own_kernel_->try_to_enqueue(launch, stream)) return;
   check(cuda::launch_scan(launch, stream), "starting the scan");
+}
+
+void DeviceCascade::note_wait(OwnKernel::Clock::duration wait) const {
+  if (own_kernel_) own_kernel_->note_wait(wait);
 }
 
 }  // namespace haar::gpu

@@ -14,7 +14,8 @@
 
 namespace haar::gpu {
 
-// A cascade made ready for the current device: its tiles planned, its tables bound to textures.
+// A cascade made ready for the current device: its tiles planned, its tables bound to textures. The cascade
+// must outlive it.
 class DeviceCascade {
  public:
   DeviceCascade(const model::Tables& cascade, int device, std::size_t shared_memory_limit,
@@ -24,6 +25,8 @@ class DeviceCascade {
   [[nodiscard]] const Workload& workload() const { return workload_; }
 
   void enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream) const;
+  // As for `OwnKernel`.
+  void note_wait(OwnKernel::Clock::duration wait) const;
 
  private:
   class BoundTable {

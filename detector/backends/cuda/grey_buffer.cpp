@@ -48,13 +48,13 @@ void GreyBuffer::fill(const Threads& threads, kernels::cuda::FrameCounters* coun
   } else if (needs_upload()) {
     // The first half travels while the second is staged.
     const std::array ends{way_ == Way::staged ? image_.height / 2 : 0, image_.height};
-    stage(ends, threads, [&](int band) { upload(ends, band, stream); });
+    prepare_bands(ends, threads, [&](int band) { upload(ends, band, stream); });
   }
 }
 
 // Ordinary memory has to be copied to pinned memory anyway. Converting on the way leaves less to upload.
-void GreyBuffer::stage(std::span<const int> ends, const Threads& threads,
-                       const std::function<void(int)>& send) {
+void GreyBuffer::prepare_bands(std::span<const int> ends, const Threads& threads,
+                               const std::function<void(int)>& send) {
   int sent = 0;
   if (way_ == Way::staged) {
     const int rows_per_piece = divide_up(kPixelsPerPiece, image_.width);

@@ -13,7 +13,7 @@ namespace haar::gpu {
 // Nothing here waits for the GPU.
 class GreyBuffer {
  public:
-  // Chooses the way and makes room. Then call `fill`, or `stage` and `upload` all the rows.
+  // Chooses the way and makes room. Then call `fill`, or `prepare_bands` and `upload` all the rows.
   void begin(const Frame& frame);
   [[nodiscard]] bool needs_upload() const { return way_ == Way::pinned || way_ == Way::staged; }
   [[nodiscard]] kernels::GreyPlane plane() const {
@@ -23,7 +23,8 @@ class GreyBuffer {
   void fill(const Threads& threads, kernels::cuda::FrameCounters* counters, cudaStream_t stream);
   // Makes the bands that end at these rows ready for `upload`. Each is given to `send` in turn, on this
   // thread, while other threads go on with the next.
-  void stage(std::span<const int> ends, const Threads& threads, const std::function<void(int band)>& send);
+  void prepare_bands(std::span<const int> ends, const Threads& threads,
+                     const std::function<void(int band)>& send);
   void upload(std::span<const int> ends, int band, cudaStream_t stream);
 
  private:

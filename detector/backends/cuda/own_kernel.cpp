@@ -7,10 +7,10 @@
 namespace haar::gpu {
 namespace {
 
-// Compiling pays only where the GPU is what the program waits for, so a live camera never pauses for it.
-// These tiles keep a multiprocessor busy for about a second.
-constexpr std::int64_t kTilesPerProcessor = 40'000;
-constexpr std::chrono::seconds kPeriod{4};
+// Compiling pays only where the GPU is much of what a program waits for, scan after scan.
+constexpr std::chrono::seconds kPeriod{3};
+constexpr std::chrono::seconds kLeastWaitInPeriod{1};
+constexpr int kLeastScansInPeriod = 100;
 
 template <class Function>
 bool succeeds(const char* name, auto... arguments) {
@@ -19,33 +19,38 @@ bool succeeds(const char* name, auto... arguments) {
 
 }  // namespace
 
-OwnKernel::OwnKernel(std::function<std::string()> write_text, const Target& target)
-    : write_text_(std::move(write_text)), target_(target) {}
+OwnKernel::OwnKernel(std::function<std::string()> write_text, int device, int most_shared_bytes)
+    : write_text_(std::move(write_text)), device_(device), most_shared_bytes_(most_shared_bytes) {}
 
 OwnKernel::~OwnKernel() {
   if (module_ == nullptr) return;
-  const CurrentDevice current(target_.device, std::nothrow);
-  succeeds<decltype(cuModuleUnload)>("cuModuleUnload", module_);
+  // At exit, the runtime may have gone and taken the module with it.
+  const CurrentDevice current(device_, std::nothrow);
+  if (current.has_entered()) succeeds<decltype(cuModuleUnload)>("cuModuleUnload", module_);
 }
 
-bool OwnKernel::try_to_enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream) {
-  if (function_ == nullptr && !(is_due(launch.tile_count) && compile())) return false;
+bool OwnKernel::try_to_enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream) const {
+  if (function_ == nullptr) return false;
   static const auto launch_kernel = driver_function<decltype(cuLaunchKernel)>("cuLaunchKernel");
   void* argument = const_cast<kernels::cuda::ScanLaunch*>(&launch);  // NOLINT(*-const-cast): it is only read
-  return launch_kernel(function_, launch.tile_count, 1, 1, kernels::cuda::kThreads, 1, 1,
-                       launch.job.plan.shared_bytes, stream, &argument, nullptr) == CUDA_SUCCESS;
+  const CUresult result = launch_kernel(function_, launch.tile_count, 1, 1, kernels::cuda::kThreads, 1, 1,
+                                        launch.job.plan.shared_bytes, stream, &argument, nullptr);
+  check(static_cast<cudaError_t>(result),
+        "starting the scan");  // The driver's errors have the runtime's numbers.
+  return true;
+}
+
+void OwnKernel::note_wait(Clock::duration wait) {
+  if (function_ == nullptr && is_due(wait)) static_cast<void>(compile());
 }
 
 // True once at most.
-bool OwnKernel::is_due(int tiles) {
+bool OwnKernel::is_due(Clock::duration wait) {
   const std::scoped_lock lock(mutex_);
   if (has_tried_) return false;
-  if (const Clock::time_point now = Clock::now(); now - period_start_ > kPeriod) {
-    period_start_ = now;
-    tiles_in_period_ = 0;
-  }
-  tiles_in_period_ += tiles;
-  has_tried_ = tiles_in_period_ >= kTilesPerProcessor * target_.processors;
+  if (const Clock::time_point now = Clock::now(); now - period_.start > kPeriod) period_ = {.start = now};
+  period_.waited += wait;
+  has_tried_ = ++period_.scans >= kLeastScansInPeriod && period_.waited >= kLeastWaitInPeriod;
   return has_tried_;
 }
 
@@ -65,7 +70,7 @@ bool OwnKernel::compile() {
                                               kernels::cuda::kKernelName) &&
       succeeds<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute", function,
                                              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                             target_.most_shared_bytes)) {
+                                             most_shared_bytes_)) {
     function_ = function;
   }
   succeeds<decltype(cuLinkDestroy)>("cuLinkDestroy", linker);

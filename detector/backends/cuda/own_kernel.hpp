@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -18,37 +17,39 @@ namespace haar::gpu {
 // background thread, because a process that exits while the driver compiles crashes.
 class OwnKernel {
  public:
-  struct Target {
-    int device;
-    int processors;
-    int most_shared_bytes;
-  };
+  using Clock = std::chrono::steady_clock;
 
-  OwnKernel(std::function<std::string()> write_text, const Target& target);
+  // The device must be current for every call.
+  OwnKernel(std::function<std::string()> write_text, int device, int most_shared_bytes);
   OwnKernel(const OwnKernel&) = delete;
   OwnKernel& operator=(const OwnKernel&) = delete;
   ~OwnKernel();
 
-  // Both need the device to be current. Call this one once at most, before any scan. False if the driver
-  // cannot do it.
+  // Call it once at most, before any scan. False if the driver cannot do it.
   [[nodiscard]] bool compile();
-  // Compiles once that is worth its time. False until then, and for good if that fails.
-  [[nodiscard]] bool try_to_enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream);
+  // Takes how long a caller has just waited for a scan, and compiles once that is worth its time.
+  void note_wait(Clock::duration wait);
+  // False while there is no kernel.
+  [[nodiscard]] bool try_to_enqueue(const kernels::cuda::ScanLaunch& launch, cudaStream_t stream) const;
 
  private:
-  using Clock = std::chrono::steady_clock;
+  struct Period {
+    Clock::time_point start;
+    Clock::duration waited{};
+    int scans = 0;
+  };
 
-  [[nodiscard]] bool is_due(int tiles);
+  [[nodiscard]] bool is_due(Clock::duration wait);
 
   std::function<std::string()> write_text_;
-  Target target_;
+  int device_;
+  int most_shared_bytes_;
   CUmodule module_ = nullptr;
   std::atomic<CUfunction> function_ = nullptr;
 
   std::mutex mutex_;
   bool has_tried_ = false;
-  Clock::time_point period_start_;
-  std::int64_t tiles_in_period_ = 0;
+  Period period_;
 };
 
 }  // namespace haar::gpu

@@ -58,9 +58,8 @@ cudaPointerAttributes attributes_of(const void* address) {
 
 CurrentDevice::CurrentDevice(int device) : device_(device) { check(enter(), "choosing the GPU"); }
 
-CurrentDevice::CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept : device_(device) {
-  static_cast<void>(enter());
-}
+CurrentDevice::CurrentDevice(int device, std::nothrow_t /*tag*/) noexcept
+    : device_(device), has_entered_(enter() == cudaSuccess) {}
 
 cudaError_t CurrentDevice::enter() {
   if (const cudaError_t status = cudaGetDevice(&previous_device_); status != cudaSuccess) return status;

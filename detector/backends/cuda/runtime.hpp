@@ -38,12 +38,15 @@ class CurrentDevice {
   CurrentDevice& operator=(const CurrentDevice&) = delete;
   ~CurrentDevice();
 
+  [[nodiscard]] bool has_entered() const { return has_entered_; }
+
  private:
   [[nodiscard]] cudaError_t enter();
 
   int device_;
   int previous_device_ = device_;
   CUcontext previous_context_ = nullptr;
+  bool has_entered_ = true;
 };
 
 // Errors are dropped: nothing can be done about them, and at exit the runtime may be gone already.

@@ -34,13 +34,13 @@ Workspace::~Workspace() {
 }
 
 void Workspace::start(const DeviceCascade& cascade, const Frame& frame, Levels levels, const Threads& threads,
-                      bool may_overlap) {
+                      bool may_overlap, bool runs_alone) {
   cascade_ = &cascade;
   grey_.begin(frame);
   // Bands run side by side, so they cannot share planes in device memory.
   if (grey_.needs_upload() && frame.pixels.width * frame.pixels.height >= cuda::kLeastPixelsForBands &&
       cascade.workload().plan.planes_in_shared_memory) {
-    start_in_bands(levels, threads, may_overlap);
+    start_in_bands(levels, threads, runs_alone);
     return;
   }
   cudaStream_t stream = own_stream();
@@ -51,17 +51,17 @@ void Workspace::start(const DeviceCascade& cascade, const Frame& frame, Levels l
     stream = static_cast<cudaStream_t>(frame.stream);
   }
   grey_.fill(threads, counters_.data(), stream);
-  plan(levels, std::array{grey_.plane().height}, may_overlap);
+  plan(levels, std::array{grey_.plane().height}, runs_alone);
   enqueue_scan(0, stream);
   enqueue_ending(stream);
 }
 
-void Workspace::start_in_bands(Levels levels, const Threads& threads, bool may_overlap) {
+void Workspace::start_in_bands(Levels levels, const Threads& threads, bool runs_alone) {
   std::array<int, cuda::kBandEnds.size()> ends{};
   std::ranges::transform(cuda::kBandEnds, ends.begin(),
                          [&](double share) { return static_cast<int>(share * grey_.plane().height); });
-  plan(levels, ends, may_overlap);
-  grey_.stage(ends, threads, [&](int i) {
+  plan(levels, ends, runs_alone);
+  grey_.prepare_bands(ends, threads, [&](int i) {
     const Band& band = bands_[i];
     cudaStream_t stream = band.stream.get();
     if (i > 0) wait_for(bands_[i - 1].uploaded, stream);
@@ -77,7 +77,9 @@ void Workspace::start_in_bands(Levels levels, const Threads& threads, bool may_o
 bool Workspace::ready() const { return cudaEventQuery(done_.get()) != cudaErrorNotReady; }
 
 std::vector<kernels::Hit> Workspace::finish() {
+  const auto before = OwnKernel::Clock::now();
   cuda::FrameCounters counters = wait();
+  cascade_->note_wait(OwnKernel::Clock::now() - before);
   if (counters.has_invalid_samples) throw_invalid_samples();
   while (counters.candidates > candidates_.capacity()) {
     make_room_for(counters.candidates);
@@ -95,10 +97,10 @@ void Workspace::make_room_for(std::size_t candidates) {
   host_hits_.reserve(candidates_.capacity());
 }
 
-void Workspace::plan(Levels levels, std::span<const int> band_ends, bool may_overlap) {
+void Workspace::plan(Levels levels, std::span<const int> band_ends, bool runs_alone) {
   const Workload& workload = cascade_->workload();
   schedule_ =
-      make_schedule({grey_.plane().width, grey_.plane().height}, levels, workload, band_ends, !may_overlap);
+      make_schedule({grey_.plane().width, grey_.plane().height}, levels, workload, band_ends, runs_alone);
   rows_.reserve(schedule_.tile_count * cuda::kMostTileRows);
   if (workload.plan.planes_in_shared_memory) return;
   planes_.reserve(static_cast<std::size_t>(workload.plan.plane_words()) * schedule_.most_tiles);

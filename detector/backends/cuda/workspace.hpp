@@ -22,9 +22,9 @@ class Workspace {
   ~Workspace();
 
   // A device frame waits for what its stream holds so far. It runs on that stream, unless it may overlap
-  // with later work there.
+  // with later work there. `runs_alone` says that no other scan is in flight.
   void start(const DeviceCascade& cascade, const Frame& frame, Levels levels, const Threads& threads,
-             bool may_overlap);
+             bool may_overlap, bool runs_alone);
   [[nodiscard]] bool ready() const;
   [[nodiscard]] std::vector<kernels::Hit> finish();
 
@@ -35,9 +35,9 @@ class Workspace {
     Event scanned = make_event();
   };
 
-  void start_in_bands(Levels levels, const Threads& threads, bool may_overlap);
+  void start_in_bands(Levels levels, const Threads& threads, bool runs_alone);
   void make_room_for(std::size_t candidates);
-  void plan(Levels levels, std::span<const int> band_ends, bool may_overlap);
+  void plan(Levels levels, std::span<const int> band_ends, bool runs_alone);
   [[nodiscard]] kernels::cuda::ScanJob job() const;
   void enqueue_scan(int band, cudaStream_t stream) const;
   void enqueue_ending(cudaStream_t stream) const;

@@ -63,8 +63,8 @@ std::vector<PackedHaarNode<kCorners>> pack_haar(const PackedCascade& packed, std
   const auto slot_count = static_cast<std::size_t>(packed.slot_count);
   std::vector<PackedHaarNode<kCorners>> nodes(4 * slot_count);
   for (const TileLayout& layout : plan.layouts) {
-    const auto copy = [&](Lanes lanes) {
-      return std::span(nodes).subspan(haar_copy(layout.step, lanes) * slot_count, slot_count);
+    const auto copy = [&](Sharing sharing) {
+      return std::span(nodes).subspan(haar_copy(layout.step, sharing) * slot_count, slot_count);
     };
     for (const Seat& seat : seats) {
       const QuickNode& source = packed.quick.nodes[seat.node];
@@ -74,10 +74,10 @@ std::vector<PackedHaarNode<kCorners>> pack_haar(const PackedCascade& packed, std
         const int word = layout.offset(corner.x, corner.y) + (source.tilted ? layout.tilted_offset : 0);
         node.terms[i] = make_term(word, corner.weight);
       }
-      copy(Lanes::take_windows)[seat.slot] = copy(Lanes::take_nodes)[seat.slot] = node;
+      copy(Sharing::by_window)[seat.slot] = copy(Sharing::by_node)[seat.slot] = node;
     }
     std::vector<std::span<Term>> terms;
-    for (PackedHaarNode<kCorners>& node : copy(Lanes::take_nodes)) terms.emplace_back(node.terms);
+    for (PackedHaarNode<kCorners>& node : copy(Sharing::by_node)) terms.emplace_back(node.terms);
     order_terms_by_bank(terms);
   }
   return nodes;

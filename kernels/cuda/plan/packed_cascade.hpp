@@ -45,8 +45,8 @@ struct alignas(16) PackedHaarNode {
 };
 
 struct alignas(16) PackedLbpNode {
-  std::array<std::uint16_t, 3>
-      column_bytes;  // The fourth lies as far from the second as the third from the first.
+  // The fourth column lies as far from the second as the third from the first.
+  std::array<std::uint16_t, 3> column_bytes;
   std::uint16_t top_words;
   std::uint16_t row_step_words;
   Path path;
@@ -54,11 +54,11 @@ struct alignas(16) PackedLbpNode {
 };
 
 // How the lanes of a warp share the work, which decides the best order of a Haar node's terms.
-enum class Lanes : std::uint8_t { take_windows, take_nodes };
+enum class Sharing : std::uint8_t { by_window, by_node };
 
 // Haar nodes come in four copies of `slot_count`, and LBP nodes in two.
-HAAR_HOST_DEVICE constexpr int haar_copy(int step, Lanes lanes) {
-  return 2 * (step - 1) + static_cast<int>(lanes);
+HAAR_HOST_DEVICE constexpr int haar_copy(int step, Sharing sharing) {
+  return 2 * (step - 1) + static_cast<int>(sharing);
 }
 HAAR_HOST_DEVICE constexpr int lbp_copy(int step) { return step - 1; }
 

@@ -42,8 +42,9 @@ class StageWriter {
   }
 
   [[nodiscard]] std::string text() const {
-    return numbered(".reg .b32 v<", values_ + 1) + numbered(">, unused;\n.reg .pred left<", Path::kOwnBit + 1) +
-           ">, counts;\n" + out_.str() + "done:\n";
+    return numbered(".reg .b32 v<", values_ + 1) +
+           numbered(">, unused;\n.reg .pred left<", Path::kOwnBit + 1) + ">, counts;\n" + out_.str() +
+           "done:\n";
   }
 
  private:

@@ -81,8 +81,8 @@ HAAR_HOST_DEVICE constexpr TileLayout make_tile_layout(const TileNeeds& needs, i
 struct alignas(16) RowRecipe {
   int source_row;  // The upper of the two to blend.
   int weight;
-  int opens_squares;  // The offsets in bytes of the sums of squares that begin and end here; negative if none
-                      // do.
+  // The offsets in bytes of the sums of squares that begin and end here; negative if none do.
+  int opens_squares;
   int closes_squares;
 };
 

@@ -128,8 +128,8 @@ HAAR_DEVICE void run_first_stage(const ScanJob& job, const Tile& tile, int warp)
 // lane to a node, it takes a step for each window and each batch of 32 nodes, and such a step costs 32 /
 // `least_busy_lanes` of the others. Where batches are full, the two thus break even at so many busy lanes.
 HAAR_DEVICE bool is_sparse(unsigned nodes, int windows, int longest_queue, int least_busy_lanes) {
-  return windows * std::uint64_t{round_up<unsigned>(nodes, kLanes)} <
-         std::uint64_t{nodes} * (longest_queue * least_busy_lanes);
+  const unsigned lane_steps = longest_queue * least_busy_lanes;
+  return std::uint64_t{round_up<unsigned>(nodes, kLanes)} * windows < std::uint64_t{nodes} * lane_steps;
 }
 
 // Runs the first stage, and then all but the last while enough lanes are busy. Returns the stage whose queues

@@ -1,11 +1,11 @@
 // Stages for any cascade, straight from its tables. This is also the pattern for `PackedStages`:
-//   state_constants(tile)            restates what is fixed for this kind, for the compiler to use
-//   count(cascade), fetch(...)       the stages that this kind serves
-//   passing_lanes<is first>(...)     each lane's verdict on its own window; the whole warp calls. It turns
-//   the
-//                                    votes that a window carries in into those it carries on
-//   least_busy_lanes(index)          below this, lanes should share a window instead
-//   node_count(stage)                how many lanes could then be used
+//   kIsPacked                    whether the sparse stages can run them
+//   state_constants(tile)        restates what is fixed for this kind, for the compiler to use
+//   count(cascade), fetch(...)   the stages that this kind serves
+//   passing_lanes(..., votes)    the verdicts on all lanes' windows; the whole warp calls. It turns the votes
+//                                that a window carries in into those that it carries on
+//   least_busy_lanes(index)      below this, lanes should share a window instead
+//   node_count(stage)            how many lanes could then be used
 #pragma once
 
 #include "kernels/cuda/tile.cuh"

@@ -17,10 +17,10 @@ template <int kCorners>
 class HaarNode {
  public:
   static constexpr bool kIsHaar = true;
-  using Fetched = typename Texture<PackedHaarNode<kCorners>>::Fetched;
+  using Fetched = Texture<PackedHaarNode<kCorners>>::Fetched;
 
-  HAAR_DEVICE static Fetched fetch(const CascadeTextures& cascade, int step, Lanes lanes, int slot) {
-    const int row = haar_copy(step, lanes) * cascade.slot_count + slot;
+  HAAR_DEVICE static Fetched fetch(const CascadeTextures& cascade, int step, Sharing sharing, int slot) {
+    const int row = haar_copy(step, sharing) * cascade.slot_count + slot;
     if constexpr (kCorners == kUsualCorners) {
       return cascade.haar_nodes.fetch(row);
     } else {
@@ -41,13 +41,13 @@ class HaarNode {
   }
 
   // Where all lanes have the same node, they can leave out the terms that it lacks.
-  template <Lanes kSharing>
+  template <Sharing kSharing>
   [[nodiscard]] HAAR_DEVICE bool goes_left(const CascadeTextures& /*cascade*/, const Window& window) const {
     constexpr int kEdgeCorners = 6;
     std::uint32_t feature = 0;
 #pragma unroll
     for (int i = 0; i < kCorners; ++i) {
-      if (kSharing == Lanes::take_windows && i == kEdgeCorners && weights_[i] == 0) break;
+      if (kSharing == Sharing::by_window && i == kEdgeCorners && weights_[i] == 0) break;
       feature += weights_[i] * window.at_byte(bytes_[i]);
     }
     return static_cast<float>(static_cast<int>(feature)) * window.norm < threshold_;
@@ -71,7 +71,7 @@ class LbpNode {
     int slot;
   };
 
-  HAAR_DEVICE static Fetched fetch(const CascadeTextures& cascade, int step, Lanes /*lanes*/, int slot) {
+  HAAR_DEVICE static Fetched fetch(const CascadeTextures& cascade, int step, Sharing /*sharing*/, int slot) {
     return {cascade.lbp_nodes.fetch(lbp_copy(step) * cascade.slot_count + slot), slot};
   }
 
@@ -85,7 +85,7 @@ class LbpNode {
     for (int i = 0; i < kSide; ++i) row_words_[i] = packed.top_words + i * packed.row_step_words;
   }
 
-  template <Lanes kSharing>
+  template <Sharing kSharing>
   [[nodiscard]] HAAR_DEVICE bool goes_left(const CascadeTextures& cascade, const Window& window) const {
     const int code = lbp_code([&](int x, int y) { return window.at_byte(column_bytes_[x], row_words_[y]); });
     return lbp_code_goes_left(cascade.packed_subsets, slot_, code);

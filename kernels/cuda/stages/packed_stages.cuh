@@ -39,7 +39,7 @@ template <class Node, class FirstStages = NotCompiled>
 struct PackedStages {
   static constexpr bool kIsPacked = true;
   using Stage = PackedStage;
-  using Batch = Node;
+  using LaneNode = Node;
 
   HAAR_DEVICE static void state_constants(Tile& tile) {
     tile.needs.contrast = Node::kIsHaar;
@@ -58,36 +58,37 @@ struct PackedStages {
 
   // The lane's node of the batch that begins at a slot.
   HAAR_DEVICE static auto fetch_batch(const CascadeTextures& cascade, const Tile& tile, int slot) {
-    return Node::fetch(cascade, tile.step(), Lanes::take_nodes, slot + lane_index());
+    return Node::fetch(cascade, tile.step(), Sharing::by_node, slot + lane_index());
   }
 
-  // Runs a batch on some windows. A lane adds to its votes those of the window at `own_index`.
+  // Runs a batch on some windows. A lane adds to its votes those of the window at `own_rank`.
   HAAR_DEVICE static void add_batch(const CascadeTextures& cascade, const Tile& tile, const Node& node,
-                                    const SparseWindow* windows, int count, int own_index, int& votes) {
+                                    const SparseWindow* windows, int count, int own_rank, unsigned& votes) {
     int next = 0;
 #pragma unroll 1
     for (; next + kSparseWindowsInFlight <= count; next += kSparseWindowsInFlight)
-      vote_on<kSparseWindowsInFlight>(cascade, tile, node, windows + next, own_index - next, votes);
+      vote_on<kSparseWindowsInFlight>(cascade, tile, node, windows + next, own_rank - next, votes);
 #pragma unroll 1
-    for (; next < count; ++next) vote_on<1>(cascade, tile, node, windows + next, own_index - next, votes);
+    for (; next < count; ++next) vote_on<1>(cascade, tile, node, windows + next, own_rank - next, votes);
   }
 
   template <bool kIsFirst>
   HAAR_DEVICE static unsigned passing_lanes(const CascadeTextures& cascade, int index, const Stage& stage,
                                             const Window& window, bool active, int& votes) {
     votes += FirstStages::has_stage(index) ? FirstStages::template votes<kIsFirst>(cascade, window, index)
-                                           : own_votes(cascade, stage, window);
+                                           : table_votes(cascade, stage, window);
     return settle_votes(cascade, index, stage, window, active, votes);
   }
 
  private:
-  HAAR_DEVICE static int own_votes(const CascadeTextures& cascade, const Stage& stage, const Window& window) {
+  HAAR_DEVICE static int table_votes(const CascadeTextures& cascade, const Stage& stage,
+                                     const Window& window) {
     int sum = 0;
     unsigned gone_left = 0;
 #pragma unroll 2
     for (int slot = stage.first_slot; slot < stage.first_slot + node_count(stage); ++slot) {
-      const Node node(Node::fetch(cascade, window.layout->step, Lanes::take_windows, slot));
-      const bool goes_left = node.template goes_left<Lanes::take_windows>(cascade, window);
+      const Node node(Node::fetch(cascade, window.layout->step, Sharing::by_window, slot));
+      const bool goes_left = node.template goes_left<Sharing::by_window>(cascade, window);
       gone_left = gone_left >> 1 | (goes_left ? 1U << Path::kOwnBit : 0);
       if (FirstStages::has_trees() ? (gone_left & node.path.nodes) == node.path.gone_left : goes_left)
         sum += node.vote;
@@ -98,11 +99,11 @@ struct PackedStages {
   // All the windows' loads come before the first warp-wide step, so that they overlap.
   template <int kWindows>
   HAAR_DEVICE static void vote_on(const CascadeTextures& cascade, const Tile& tile, const Node& node,
-                                  const SparseWindow* windows, int own_index, int& votes) {
+                                  const SparseWindow* windows, int own_rank, unsigned& votes) {
     std::array<bool, kWindows> goes_left;
 #pragma unroll
     for (int i = 0; i < kWindows; ++i)
-      goes_left[i] = node.template goes_left<Lanes::take_nodes>(cascade, tile.window(windows[i]));
+      goes_left[i] = node.template goes_left<Sharing::by_node>(cascade, tile.window(windows[i]));
     const auto by_lane = [](unsigned bits) {
       return __funnelshift_l(bits, bits, lane_index() - Path::kOwnBit);
     };
@@ -112,7 +113,7 @@ struct PackedStages {
                                                          by_lane(node.path.gone_left)
                                                    : goes_left[i];
       const int sum = warp_sum(counts ? node.vote : 0);
-      if (own_index == i) votes += sum;
+      if (own_rank == i) votes += sum;
     }
   }
 };

@@ -10,7 +10,7 @@ class Queues {
  public:
   HAAR_DEVICE Queues(const Tile& tile, int stage)
       : lengths_(counters_for(tile.state->queue_lengths, stage)),
-        entries_(&reinterpret_cast<QueueEntry*>(tile.queue_memory)[(stage & 1) * kLanes]) {}
+        entries_(&reinterpret_cast<QueueEntry*>(tile.queue_memory)[(stage & 1) == 0 ? 0 : kLanes]) {}
 
   // Lengthens a queue, and returns the first of the new positions.
   [[nodiscard]] HAAR_DEVICE int extend(int bank, int count) const {

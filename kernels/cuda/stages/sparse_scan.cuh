@@ -16,7 +16,8 @@ struct Hand {
   unsigned lanes;  // Those whose windows have passed so far.
 };
 
-// Runs one stage after another. Their slots follow on, so a batch is always fetched ahead.
+// Runs one stage after another. Their slots follow on, so a batch is always fetched ahead. A fetch past the
+// end of a table is harmless.
 template <class Stages, class Team>
 class StageWalk {
  public:
@@ -34,19 +35,19 @@ class StageWalk {
   // The present stage's votes for each lane's window.
   HAAR_DEVICE int votes(Team& team, const Hand& hand) {
     SparseWindow* windows = tile_->state->sparse_windows[warp_index()].data();
-    const int own_place = __popc(hand.lanes & ((1U << lane_index()) - 1));
+    const int rank = own_rank_in(hand.lanes);
     __syncwarp();
-    if (is_own_lane_in(hand.lanes)) windows[own_place] = {hand.window.origin, hand.window.norm};
+    if (is_own_lane_in(hand.lanes)) windows[rank] = {hand.window.origin, hand.window.norm};
     __syncwarp();
-    int sum = 0;
+    unsigned sum = 0;  // Fine votes may wrap.
 #pragma unroll 1
     while (slot_ < stage_.first_slot + slot_count()) {
-      const typename Stages::Batch batch(ahead_);
+      const typename Stages::LaneNode node(ahead_);
       slot_ += Team::kSize * kLanes;
       ahead_ = Stages::fetch_batch(*cascade_, *tile_, slot_);
-      Stages::add_batch(*cascade_, *tile_, batch, windows, __popc(hand.lanes), own_place, sum);
+      Stages::add_batch(*cascade_, *tile_, node, windows, __popc(hand.lanes), rank, sum);
     }
-    return team.total(sum);
+    return team.total(static_cast<int>(sum));
   }
 
   // Judges the hand by that stage's votes, and goes on to the next. False if no window is left.
@@ -64,7 +65,7 @@ class StageWalk {
   int index_;
   PackedStage stage_;
   int slot_;
-  typename Stages::Batch::Fetched ahead_;
+  Stages::LaneNode::Fetched ahead_;
 };
 
 // A tile with many windows that take every stage of a long cascade would end long after all others. So it
@@ -77,7 +78,7 @@ HAAR_DEVICE bool hand_over(const ScanJob& job, const Tile& tile, WholeBlock& tea
   if (thread_index() == 0) taken = atomicAdd(&job.output.counters->parcels, count);
   const int first = from_lane(0, team.total(static_cast<int>(min(taken, 0ULL + kMostParcels))));
   const bool has_room = first + count <= kMostParcels;
-  const int own_parcel = __popc(hand.lanes & ((1U << lane_index()) - 1)) % count;
+  const int own_parcel = own_rank_in(hand.lanes) % count;
   for (int i = WholeBlock::member(); i < count && first + i < kMostParcels; i += kWarps) {
     Parcel& parcel = job.output.parcels[first + i];
     const unsigned lanes = has_room ? hand.lanes & lanes_where(own_parcel == i) : 0;
@@ -95,21 +96,28 @@ HAAR_DEVICE void run_long_stages(const ScanJob& job, const Tile& tile, WholeBloc
                                  int first_stage, std::int64_t& nodes_left) {
   const CascadeTextures& cascade = job.cascade;
   StageWalk<Stages, WholeBlock> walk(cascade, tile, first_stage);
-  int votes = 0;
+  int fine_votes = 0;
   while (true) {
     const bool is_fine = walk.index() == cascade.packed_stage_count;
     nodes_left -= std::int64_t{__popc(hand.lanes)} * walk.slot_count();
-    if (nodes_left < 0 && hand_over(job, tile, team, hand, walk.index())) return;
+    if (nodes_left < 0) {
+      if (hand_over(job, tile, team, hand, walk.index())) return;
+      nodes_left = kNoHandOver;
+    }
     const auto next = cascade.packed_stages.fetch(walk.index() + 1);
-    votes = walk.votes(team, hand);
-    if (is_fine) break;
+    const int votes = walk.votes(team, hand);
+    if (is_fine) {
+      fine_votes = votes;
+      break;
+    }
     if (!walk.judge(hand, votes, next)) return;
   }
 
   const Scoring& scoring = cascade.scoring;
   if (scoring.coarse.unit != 0) {
     if (WholeBlock::member() == 0 && is_own_lane_in(hand.lanes))
-      report(job.output, tile, hand.window, scoring.coarse.leaves(hand.votes) + scoring.fine.leaves(votes));
+      report(job.output, tile, hand.window,
+             scoring.coarse.leaves(hand.votes) + scoring.fine.leaves(fine_votes));
     return;
   }
   for (int turn = 0; hand.lanes != 0; hand.lanes &= hand.lanes - 1, ++turn) {
