@@ -92,6 +92,8 @@ struct Tables {
          continues(tables.stages[stage], tables.stages[stage - 1]);
 }
 
+[[nodiscard]] inline bool has_trees(const Tables& tables) { return tables.max_tree_nodes > 1; }
+
 [[nodiscard]] inline bool has_chains(const Tables& tables) {
   return std::ranges::adjacent_find(tables.stages, {}, &Stage::first_tree) != tables.stages.end();
 }

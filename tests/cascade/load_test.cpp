@@ -11,6 +11,7 @@
 
 #include "cascade/builtin.hpp"
 #include "tests/cascade/samples.hpp"
+#include "tests/support/variable.hpp"
 
 namespace haar::test {
 namespace {
@@ -105,12 +106,11 @@ TEST(Load, IgnoresADecimalCommaInTheLocale) {
   const TemporaryFolder folder;
   // NOLINTNEXTLINE(bugprone-command-processor): only this program can make a locale.
   ASSERT_EQ(std::system(("localedef -i de_DE -f ISO-8859-1 " + (folder.path() / "de").native()).c_str()), 0);
-  setenv("LOCPATH", folder.path().c_str(), 1);
+  const Variable locales("LOCPATH", folder.path().c_str());
   std::setlocale(LC_ALL, "de");
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
   const auto tables = model::load_bytes(new_format());
   std::setlocale(LC_ALL, "C");
-  unsetenv("LOCPATH");
   EXPECT_EQ(dump(*tables), expected);
 }
 

@@ -28,7 +28,7 @@ int find_builtin_code(const model::Tables& cascade, const PackedCascade& packed)
   if (packed.method != Method::haar) return -1;
   const QuickCascade& quick = packed.quick;
   const auto matches = [&](const BuiltinNodes& builtin) {
-    return needs_of(cascade) == builtin.needs && (cascade.max_tree_nodes > 1) == builtin.has_trees &&
+    return needs_of(cascade) == builtin.needs && has_trees(cascade) == builtin.has_trees &&
            builtin.stage_sizes.size() <= quick.stages.size() &&
            std::ranges::equal(builtin.stage_sizes, std::span(quick.stages).first(builtin.stage_sizes.size()),
                               {}, {}, &QuickStage::node_count) &&
@@ -52,7 +52,7 @@ std::string kernel_text(const model::Tables& cascade, const QuickCascade& quick,
                       {"window_height", number(needs.window_height)},
                       {"has_tilted", number(needs.tilted)},
                       {"carries_votes", number(needs.votes)},
-                      {"has_trees", number(cascade.max_tree_nodes > 1)},
+                      {"has_trees", number(has_trees(cascade))},
                       {"stage_count", number(stages)},
                       {"first_stage_1", code(1, 0, 1)},
                       {"first_stage_2", code(2, 0, 1)},

@@ -45,7 +45,7 @@ void write_code(std::ostream& out, NamesAndFiles inputs) {
                                const QuickCascade& quick, int stages) {
     out << "struct " << name << " {\nstatic HAAR_DEVICE TileNeeds needs() { return ";
     write(out, needs_of(tables));
-    out << "; }\nstatic HAAR_DEVICE bool has_trees() { return " << (tables.max_tree_nodes > 1)
+    out << "; }\nstatic HAAR_DEVICE bool has_trees() { return " << has_trees(tables)
         << "; }\nstatic HAAR_DEVICE int stage_count() { return " << stages << "; }\n";
     for (const int step : {1, 2}) {
       out << "HAAR_STAGE_CODE(first_stage_" << step << ", R\"(" << stage_code(tables, quick, step, 0, 1)
@@ -74,7 +74,7 @@ void write_nodes(std::ostream& out, NamesAndFiles inputs) {
                 std::span(quick.nodes).first(end_node(tables, stages - 1)));
     list << "BuiltinNodes{";
     write(list, needs_of(tables));
-    list << ", " << (tables.max_tree_nodes > 1) << ", kSizesOf" << name << ", kNodesOf" << name << "},\n";
+    list << ", " << has_trees(tables) << ", kSizesOf" << name << ", kNodesOf" << name << "},\n";
   });
   out << "inline constexpr std::array kBuiltinNodes{\n" << list.str() << "};\n}\n";
 }

@@ -18,9 +18,7 @@ namespace haar::kernels::simd::HWY_NAMESPACE {
 class Filter {
  public:
   explicit Filter(const Plan& plan)
-      : plan_(&plan),
-        deep_trees_(plan),
-        arrivals_(plan.cascade->max_tree_nodes > 1 ? kSlots * kMostVectors : 0) {}
+      : plan_(&plan), deep_trees_(plan), arrivals_(has_trees(*plan.cascade) ? kSlots * kMostVectors : 0) {}
 
   // Removes the windows that the stage surely rejects.
   template <bool kTellsDoubts>
