@@ -7,6 +7,8 @@
 #include <memory>
 #include <numeric>
 
+#include "kernels/huge_pages.hpp"
+
 namespace haar {
 namespace {
 
@@ -42,6 +44,7 @@ void sort_into_scan_order(std::span<kernels::Hit> hits, std::span<const kernels:
   const int row_shift = bits_for(levels.front().width);
   const int level_shift = row_shift + bits_for(levels.front().height);
   const auto memory = std::make_unique_for_overwrite<Entry[]>(2 * hits.size());  // NOLINT(*-avoid-c-arrays)
+  prefer_huge_pages(memory.get(), 2 * hits.size() * sizeof(Entry));
   std::span<Entry> entries(memory.get(), hits.size());
   std::ranges::transform(hits, entries.begin(), [&](const kernels::Hit& hit) {
     const auto field = [](int value, int shift) { return static_cast<std::uint64_t>(value) << shift; };

@@ -5,15 +5,16 @@
 
 #include "detector/group/group.hpp"
 #include "detector/group/scan_order.hpp"
+#include "kernels/huge_pages.hpp"
 
 namespace haar {
 
 std::vector<Detection> Request::detections(Hits hits) const {
   sort_into_scan_order(hits, levels);
-  std::vector<Detection> found(hits.size());
-  std::ranges::transform(hits, found.begin(), [&](const kernels::Hit& hit) {
-    return Detection{box_of(hit, levels[hit.level], window), 1, hit.score};
-  });
+  std::vector<Detection> found;
+  reserve_in_huge_pages(found, hits.size());
+  for (const kernels::Hit& hit : hits)
+    found.push_back({box_of(hit, levels[hit.level], window), 1, hit.score});
 
   if (options.min_neighbors > 0) {
     found = group_hits(found, options.min_neighbors);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/huge_pages.hpp"
 #include "kernels/pixel_arithmetic.hpp"
 #include "kernels/skip_rule.hpp"
 #include "kernels/window_arithmetic.hpp"

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <haardetect/detector.hpp>
+#include <numeric>
 
 #include "detector/pipeline/pyramid.hpp"
 #include "detector/platform/task_queue.hpp"
+#include "kernels/huge_pages.hpp"
 #include "kernels/rounding.hpp"
 #include "kernels/simd/draw_view.hpp"
 #include "kernels/simd/grey.hpp"
@@ -89,7 +92,10 @@ class CpuEngine final : public Engine {
     threads_->for_each(threads, [&](int thread) {
       if (job.next_band < bands.size()) found[thread] = kernels_.scan(plan_, job);
     });
+    const std::size_t count =
+        std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus(), std::ranges::size);
     Hits hits = std::move(found[0]);
+    reserve_in_huge_pages(hits, count);
     for (const Hits& more : std::span(found).subspan(1)) hits.insert(hits.end(), more.begin(), more.end());
     return hits;
   }

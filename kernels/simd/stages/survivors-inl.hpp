@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/huge_pages.hpp"
 #include "kernels/simd/stages/exact-inl.hpp"
 #include "kernels/simd/stages/filter-inl.hpp"
 #include "kernels/simd/stages/pack-inl.hpp"
@@ -138,7 +139,8 @@ class Survivors {
       has_sums = is_in_chain;
     }
     // Fresh memory is most of what millions of hits cost, so the list moves seldom.
-    if (hits_->size() + kLanes > hits_->capacity()) hits_->reserve(4 * (hits_->size() + kLanes));
+    if (hits_->size() + kLanes > hits_->capacity())
+      reserve_in_huge_pages(*hits_, 4 * (hits_->size() + kLanes));
     for (const int lane : EachLane(vector.live))
       hits_->push_back(store_->hit(window_of_lane(lane), exact_.sum(lane)));
   }
