@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(haardetect VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "A fast Viola-Jones cascade detector that gives exactly OpenCV's boxes")
 

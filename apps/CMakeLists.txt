@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_program(HELP2MAN help2man REQUIRED)
@@ -21,7 +20,7 @@ add_library(haar_apps_common STATIC
   common/text.cpp
   common/whole_file.cpp)
 target_link_libraries(haar_apps_common
-  PUBLIC haardetect::haardetect haar_settings fmt::fmt CLI11::CLI11
+  PUBLIC haardetect::haardetect haar_settings CLI11::CLI11
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::GLIB)
 # It runs once, and optimising CLI11 would double the time that the programs take to build.
 set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -105,7 +105,7 @@ Answers from_threads(const Detector& detector, std::span<const ImageView> images
 template <auto kDetectAll>
 double overlapped(const Detector& detector, const std::vector<ImageView>& images, const Answers& expected) {
   std::vector<ImageView> many;
-  for (int round = 0; round < kRounds; ++round) many.insert(many.end(), images.begin(), images.end());
+  for (int round = 0; round < kRounds; ++round) many.append_range(images);
   const Answers answers = kDetectAll(detector, many);
   for (std::size_t i = 0; i < many.size(); ++i) require_same(answers[i], expected[i % images.size()]);
   return median_ms([&] { benchmark::DoNotOptimize(kDetectAll(detector, many)); }, 3 * kSeconds) /

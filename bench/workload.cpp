@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <format>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -132,8 +133,8 @@ void require_same(std::vector<Detection> ours, std::vector<Detection> opencvs) {
   std::ranges::sort(ours, {}, key);
   std::ranges::sort(opencvs, {}, key);
   if (std::ranges::equal(ours, opencvs, {}, key, key)) return;
-  throw std::runtime_error("our " + std::to_string(ours.size()) + " detections differ from OpenCV's " +
-                           std::to_string(opencvs.size()));
+  throw std::runtime_error(
+      std::format("our {} detections differ from OpenCV's {}", ours.size(), opencvs.size()));
 }
 
 double median_ms(const std::function<void()>& call, double seconds) {

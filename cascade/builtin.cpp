@@ -41,7 +41,7 @@ std::string_view nearest_builtin_name(std::string_view name, std::string_view fa
   name = name.substr(0, kLongestComparedName);
   // A part of a name beats a near miss: "frontalface" does not mean "frontalcatface".
   const auto rank = [&](const Builtin& builtin) {
-    const bool lacks_name = builtin.name.find(name) == std::string_view::npos;
+    const bool lacks_name = !builtin.name.contains(name);
     return std::tuple(lacks_name, lacks_name || builtin.name != favourite, edit_distance(name, builtin.name));
   };
   const Builtin& nearest = *std::ranges::min_element(builtins(), {}, rank);

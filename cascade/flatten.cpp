@@ -1,6 +1,7 @@
 #include "cascade/flatten.hpp"
 
 #include <algorithm>
+#include <format>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -9,8 +10,6 @@
 
 namespace haar::model {
 namespace {
-
-using std::to_string;
 
 // OpenCV lowers every stage's threshold by this much when it loads a cascade.
 constexpr float kThresholdSlack = 1e-5F;
@@ -38,15 +37,16 @@ auto first_feature_outside(const Draft& draft, int width, int height) {
 void check_window_and_features(const Draft& draft) {
   const int width = draft.window_width;
   const int height = draft.window_height;
-  const std::string window = to_string(width) + "x" + to_string(height);
+  const std::string window = std::format("{}x{}", width, height);
   if (std::min(width, height) < 3 || std::max(width, height) > kMaxWindowSide) {
-    throw LoadError("its window is " + window + ", but each side must be from 3 to " +
-                    to_string(kMaxWindowSide) + " pixels; train it with such a window");
+    throw LoadError(std::format(
+        "its window is {}, but each side must be from 3 to {} pixels; train it with such a window", window,
+        kMaxWindowSide));
   }
   const auto outside = first_feature_outside(draft, width, height);
   if (outside == draft.features.end()) return;
   const std::string cause =
-      "feature " + to_string(outside - draft.features.begin()) + " leaves the " + window + " window";
+      std::format("feature {} leaves the {} window", outside - draft.features.begin(), window);
   const auto [swapped_width, swapped_height] = std::pair(height, width);
   if (first_feature_outside(draft, swapped_width, swapped_height) == draft.features.end()) {
     throw LoadError(cause + "; width and height look swapped, so exchange them in the file");
@@ -108,7 +108,7 @@ class OwnedTables {
 
  private:
   void add_stage(const Draft& draft, const DraftStage& stage, std::size_t repeated_trees) {
-    if (stage.trees.empty()) throw_damaged("stage " + to_string(stages_.size()) + " has no trees");
+    if (stage.trees.empty()) throw_damaged(std::format("stage {} has no trees", stages_.size()));
     stages_.push_back({.first_tree = static_cast<int>(roots_.size() - repeated_trees),
                        .tree_count = static_cast<int>(stage.trees.size()),
                        .first_node = static_cast<int>(nodes_.size()),
@@ -122,8 +122,8 @@ class OwnedTables {
     roots_.push_back(root);
     if (tree.nodes.empty()) throw_bad_tree("has no nodes");
     if (tree.leaves.size() != tree.nodes.size() + 1) {
-      throw_bad_tree("has " + to_string(tree.leaves.size()) + " leaves where its nodes need " +
-                     to_string(tree.nodes.size() + 1));
+      throw_bad_tree(
+          std::format("has {} leaves where its nodes need {}", tree.leaves.size(), tree.nodes.size() + 1));
     }
     std::vector<int> visit_order{0};
     std::vector<bool> visited(tree.nodes.size());
@@ -152,24 +152,24 @@ class OwnedTables {
 
   void add_node(const Draft& draft, const DraftNode& node, int left, int right) {
     if (!has_feature(draft, node)) {
-      throw_bad_tree("uses feature " + to_string(node.feature) + ", but there are " +
-                     to_string(draft.features.size()) + " features");
+      throw_bad_tree(
+          std::format("uses feature {}, but there are {} features", node.feature, draft.features.size()));
     }
     const DraftFeature& feature = draft.features[node.feature];
     nodes_.push_back({left, right, node.threshold, feature.tilted ? 1 : 0});
     tables_.has_tilted |= feature.tilted;
     if (draft.kind == FeatureKind::haar) {
-      rects_.insert(rects_.end(), feature.rects.begin(), feature.rects.end());
+      rects_.append_range(feature.rects);
       weights_.push_back(feature.weights);
     } else {
       rects_.push_back(feature.rects[0]);
-      subsets_.insert(subsets_.end(), node.subset.begin(), node.subset.end());
+      subsets_.append_range(node.subset);
     }
   }
 
   [[noreturn]] void throw_bad_tree(const std::string& fault) const {
-    throw_damaged("tree " + to_string(roots_.size() - 1 - stages_.back().first_tree) + " of stage " +
-                  to_string(stages_.size() - 1) + " " + fault);
+    throw_damaged(std::format("tree {} of stage {} {}", roots_.size() - 1 - stages_.back().first_tree,
+                              stages_.size() - 1, fault));
   }
 
   bool all_stumps_ = false;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cerrno>
+#include <format>
 #include <fstream>
 #include <new>
 #include <string>
@@ -18,12 +19,13 @@
 namespace haar::model {
 namespace {
 
-using Chunk = std::array<char, std::size_t{1} << 15>;
+using Chunk = std::array<char, 1UZ << 15>;
 
 void append_within_limit(std::string& text, std::string_view more) {
   if (text.size() + more.size() > kMaxCascadeBytes) {
-    throw LoadError("it holds over " + std::to_string(kMaxCascadeBytes >> 20) +
-                    " MiB, the limit for a cascade; check that it is the right file");
+    throw LoadError(
+        std::format("it holds over {} MiB, the limit for a cascade; check that it is the right file",
+                    kMaxCascadeBytes >> 20));
   }
   text += more;
 }

@@ -12,7 +12,7 @@
 namespace haar::model {
 
 // Before and after gunzip. The largest stock cascade has 2.7 MB.
-inline constexpr std::size_t kMaxCascadeBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kMaxCascadeBytes = 32UZ << 20;
 
 [[nodiscard]] std::shared_ptr<const Tables> load_file(const std::filesystem::path& path);
 [[nodiscard]] std::shared_ptr<const Tables> load_bytes(std::string_view bytes);

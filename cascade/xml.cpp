@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 #include <new>
 #include <pugixml.hpp>
@@ -17,8 +18,8 @@ namespace {
 using Element = pugi::xml_node;
 
 [[noreturn]] void throw_bad_element(Element element, const std::string& fault) {
-  throw LoadError("<" + std::string(element.name()) + "> at byte " + std::to_string(element.offset_debug()) +
-                  " " + fault + "; the file is damaged, so get a fresh copy");
+  throw LoadError(std::format("<{}> at byte {} {}; the file is damaged, so get a fresh copy", element.name(),
+                              element.offset_debug(), fault));
 }
 
 Element required_child(Element parent, const char* name) {
@@ -120,8 +121,7 @@ auto items(Element parent, const char* list) { return items(required_child(paren
 
 void count_node(int& nodes) {
   if (++nodes > kMaxNodes) {
-    throw LoadError("it has over " + std::to_string(kMaxNodes) +
-                    " nodes, the limit; train a smaller cascade");
+    throw LoadError(std::format("it has over {} nodes, the limit; train a smaller cascade", kMaxNodes));
   }
 }
 
@@ -260,7 +260,7 @@ Draft read_old_format(Element cascade) {
 [[noreturn]] void throw_not_opencv_xml(std::string start, bool is_well_formed) {
   std::ranges::transform(start, start.begin(),
                          [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-  const auto has = [&](std::string_view words) { return start.find(words) != std::string::npos; };
+  const auto has = [&](std::string_view words) { return start.contains(words); };
   if (start.empty()) throw LoadError("the file is empty; download or copy it again");
   if (has("<!doctype html") || has("<html")) {
     throw LoadError("it is a web page, not a cascade; download the raw file (the Raw button on GitHub)");
@@ -291,8 +291,8 @@ Element find_cascade(Element storage) {
 
 Draft parse_xml(std::string text) {
   if (std::ranges::count(text, '<') > kMaxXmlTags) {
-    throw LoadError("it has over " + std::to_string(kMaxXmlTags) +
-                    " XML tags, the limit for a cascade; check that it is the right file");
+    throw LoadError(std::format(
+        "it has over {} XML tags, the limit for a cascade; check that it is the right file", kMaxXmlTags));
   }
   const std::string start = text.substr(0, 256);  // Parsing overwrites the text.
   pugi::xml_document document;
@@ -302,8 +302,8 @@ Draft parse_xml(std::string text) {
   const Element storage = document.child("opencv_storage");
   if (storage.empty()) throw_not_opencv_xml(start, result.status == pugi::status_ok);
   if (result.status != pugi::status_ok) {
-    throw LoadError("the XML is cut short or damaged at byte " + std::to_string(result.offset) + " (" +
-                    result.description() + "); download or copy it again");
+    throw LoadError(std::format("the XML is cut short or damaged at byte {} ({}); download or copy it again",
+                                result.offset, result.description()));
   }
   const Element cascade = find_cascade(storage);
   return cascade.child("size").empty() ? read_new_format(cascade) : read_old_format(cascade);

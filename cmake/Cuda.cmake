@@ -10,8 +10,9 @@ check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
   unset(CMAKE_CUDA_COMPILER CACHE)  # Or nvcc would not be looked for again once it is installed.
   unset(CMAKE_CUDA_COMPILER)
-  message(WARNING "No CUDA compiler found: building the CPU backend only. For the GPU, put nvcc on the PATH and "
-                  "configure again; -DHAARDETECT_CUDA=OFF silences this.")
+  message(WARNING "No working CUDA compiler found: building the CPU backend only. For the GPU, put nvcc on the PATH "
+                  "and configure again. An nvcc before 13.4 refuses GCC 16, so give it an older one, as with "
+                  "CUDAHOSTCXX=g++-14. -DHAARDETECT_CUDA=OFF silences this.")
   return()
 endif()
 
@@ -37,8 +38,9 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # Debian 12's CMake does not know nvcc's flag.
-set(CMAKE_CUDA_STANDARD 20)
+# nvcc may use an older GCC than the rest does, whose folders would give the linker too old a C++ runtime.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
+set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc 12 has, which builds the wheels for CUDA 12 drivers.
 set(CMAKE_CUDA_EXTENSIONS OFF)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 # Linked statically, the runtime lets the same binary start where there is no driver.

@@ -7,7 +7,7 @@ include(FetchContent)
 # Debian's pool, or to nothing if the system has PACKAGE.
 function(haar_find_or_fetch package file sha256)
   # A file leaves the first of these when its release is retired, and never leaves the last.
-  set(urls deb.debian.org/debian archive.debian.org/debian snapshot.debian.org/archive/debian/20250901T000000Z)
+  set(urls deb.debian.org/debian archive.debian.org/debian snapshot.debian.org/archive/debian/20261030T080801Z)
   list(TRANSFORM urls REPLACE ".+" "https://\\0/pool/main/${file}")
   # CMake unpacks by content, but only under a name that it knows.
   # Their own CMake files would change the build type and the options of a project that includes ours.
@@ -54,34 +54,34 @@ set(fetched_libraries "")
 set(fetched_licenses "")
 find_package(Threads REQUIRED)
 
-haar_find_or_fetch(FastFloat f/fast-float/fast-float_8.0.0.orig.tar.gz
-  f312f2dc34c61e665f4b132c0307d6f70ad9420185fa831911bc24408acf625d)
+haar_find_or_fetch(FastFloat f/fast-float/fast-float_8.1.0.orig.tar.gz
+  4bfabb5979716995090ce68dce83f88f99629bc17ae280eae79311c5340143e1)
 if(source)
   haar_add_fetched(FastFloat::fast_float HEADERS include TERMS LICENSE-MIT)
 endif()
 
-haar_find_or_fetch(pugixml p/pugixml/pugixml_1.14.orig.tar.gz
-  610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e 1.11)
+haar_find_or_fetch(pugixml p/pugixml/pugixml_1.16.orig.tar.gz
+  357bcab8877dc9943f355d3a72daba1b053238ba955f50fa81586afb65090219 1.11)
 if(source)
   haar_add_fetched(pugixml::pugixml HEADERS src SOURCES src/pugixml.cpp TERMS LICENSE.md)
 endif()
 
-haar_find_or_fetch(ZLIB z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz
-  60dd315c07f616887caa029408308a018ace66e3d142726a97db164b3b8f69fb)
+haar_find_or_fetch(ZLIB z/zlib/zlib_1.3.dfsg+really1.3.2.orig.tar.gz
+  7b6903eb019983987b7112eccf90f1703f1c6c0e0cede36564bf611d19ca579d)
 if(source)
   enable_language(C)
   haar_add_fetched(ZLIB::ZLIB HEADERS . SOURCES *.c TERMS LICENSE)
   target_compile_definitions(${fetched} PRIVATE $<$<BOOL:${UNIX}>:HAVE_UNISTD_H>)
 endif()
 
-haar_find_or_fetch(hwy h/highway/highway_1.2.0.orig.tar.gz
-  7e0be78b8318e8bdbf6fa545d2ecb4c90f947df03f7aadc42c1967f019e63343 1.0.3)
+haar_find_or_fetch(hwy h/highway/highway_1.3.0.orig.tar.gz
+  07b3c1ba2c1096878a85a31a5b9b3757427af963b1141ca904db2f9f4afe0bc2 1.0.3)
 if(source)
   haar_add_fetched(hwy::hwy HEADERS . SOURCES hwy/abort.cc hwy/aligned_allocator.cc hwy/targets.cc TERMS LICENSE)
 endif()
 
-haar_find_or_fetch(TBB o/onetbb/onetbb_2022.1.0.orig.tar.xz
-  c220a5e4fe452f3a24f562212377dc796d90e8d4e9bfb3392524f18c8f48cd7f 2021.5 CONFIG)
+haar_find_or_fetch(TBB o/onetbb/onetbb_2023.1.0.orig.tar.xz
+  673850f8ce6a761d8b16222661447491f04f01ffda2638231802511371798057 2021.5 CONFIG)
 if(source)
   haar_add_fetched(TBB::tbb HEADERS include SOURCES src/tbb/*.cpp TERMS LICENSE.txt)
   target_compile_definitions(${fetched} PUBLIC __TBB_NO_IMPLICIT_LINKAGE=1
@@ -104,8 +104,8 @@ if(NOT FETCHCONTENT_TRY_FIND_PACKAGE_MODE STREQUAL NEVER)
     DOC "The folder that holds OpenCV's haarcascades/ and lbpcascades/")
 endif()
 if(NOT HAARDETECT_STOCK_CASCADES)
-  haar_find_or_fetch(stock_cascades o/opencv/opencv-data_4.6.0+dfsg-12_all.deb
-    0bcbc3f366eb0df45b350ba9974e499e1c4ed491f9ed1865c953097bcad60cd9)
+  haar_find_or_fetch(stock_cascades o/opencv/opencv-data_4.10.0+dfsg-9_all.deb
+    e0729994ed9b1cb2c02091e877244be29814963053f0f698ece9fceb0faa9f27)
   file(ARCHIVE_EXTRACT INPUT ${source}/data.tar.xz DESTINATION ${PROJECT_BINARY_DIR}/stock)
   set(HAARDETECT_STOCK_CASCADES ${PROJECT_BINARY_DIR}/stock/usr/share/opencv4)
 elseif(NOT EXISTS ${HAARDETECT_STOCK_CASCADES}/haarcascades/haarcascade_eye.xml)

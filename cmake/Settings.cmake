@@ -23,7 +23,16 @@ macro(haar_unite_sources)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endmacro()
 
-set(CMAKE_CXX_STANDARD 20)
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "haardetect needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, but ${CMAKE_CXX_COMPILER} is version "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CC and CXX, and configure an empty build folder.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and scanning would keep sources from being united.
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -36,7 +45,7 @@ add_library(haar_settings INTERFACE)
 target_include_directories(haar_settings INTERFACE ${PROJECT_SOURCE_DIR})
 # A fused multiply-add rounds once where OpenCV rounds twice, which changes boxes.
 if(MSVC)
-  # Visual Studio 2022 fuses nothing under /fp:precise; clang-cl does.
+  # Visual Studio fuses nothing under /fp:precise; clang-cl does.
   target_compile_options(haar_settings INTERFACE /fp:precise /utf-8 /bigobj /Zc:__cplusplus
     "$<IF:$<CXX_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/constexpr:steps100000000>")
 else()
@@ -55,8 +64,7 @@ endif()
 if(HAARDETECT_SANITIZE)
   # Counting branches for the fuzzers would slow every test, so only `haar_guides_fuzzers` turns it on.
   string(REPLACE ",fuzzer-no-link" "" everywhere ${HAARDETECT_SANITIZE})
-  add_compile_options(-fsanitize=${everywhere} -fno-sanitize-recover=all -fno-omit-frame-pointer
-    -Wno-deprecated-declarations)  # Clang finds some inside libstdc++ 12.
+  add_compile_options(-fsanitize=${everywhere} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(HAARDETECT_SANITIZED _GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${HAARDETECT_SANITIZE})
 endif()

@@ -5,11 +5,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${HAARDETECT_BUILD:-$root/build}
 venv=$root/.venv
 
-# The names are those of Debian 12 and Ubuntu 24.04. Each script adds its list to those above it.
+# The names are Debian's. Each script adds its list to those above it. GCC 16 and CMake 4.4 are left to the
+# user, as the system's packages may be older.
 run_packages=(
-  cmake g++ help2man make ninja-build pkg-config
+  help2man make ninja-build pkg-config
   libfast-float-dev libhwy-dev libpugixml-dev libtbb-dev opencv-data zlib1g-dev
-  libcli11-dev libfmt-dev libyaml-cpp-dev nlohmann-json3-dev
+  libcli11-dev libyaml-cpp-dev nlohmann-json3-dev
   fonts-dejavu-core libexif-dev libgdk-pixbuf-2.0-dev libjpeg-dev libtiff-dev libvips-dev
 )
 test_packages=(
@@ -18,7 +19,7 @@ test_packages=(
   ccache git mono-mcs mono-runtime python3-dev python3-venv
 )
 ci_packages=(
-  clang-19 clang-format-19 libclang-rt-19-dev shellcheck
+  clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck
 )
 
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
@@ -70,7 +71,7 @@ configure_sanitized() {
 
 # One tree serves ASan, UBSan and the fuzzers.
 configure_asan() {
-  CC=clang-19 CXX=clang++-19 configure_sanitized "$build-asan" address,undefined,fuzzer-no-link
+  CC=clang-22 CXX=clang++-22 configure_sanitized "$build-asan" address,undefined,fuzzer-no-link
 }
 
 # compile FOLDER [--target TARGET...]

@@ -93,7 +93,7 @@ TreeGrower::Picks Booster::pick(Random random) const {
     }
   });
   TreeGrower::Picks picks;
-  for (const TreeGrower::Picks& part : parts) picks.insert(picks.end(), part.begin(), part.end());
+  for (const TreeGrower::Picks& part : parts) picks.append_range(part);
   return picks;
 }
 
@@ -129,7 +129,7 @@ bool Booster::add_tree(model::Draft& draft, int depth, double step, Random rando
   for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += leaves[leaves_[i]];
 
   for (model::DraftNode& node : tree.nodes) node.feature += static_cast<int>(draft.features.size());
-  draft.features.insert(draft.features.end(), tree.features.begin(), tree.features.end());
+  draft.features.append_range(tree.features);
   draft.stages.back().trees.push_back({std::move(tree.nodes), std::move(leaves)});
   return true;
 }

@@ -1,5 +1,6 @@
 #include "trainer/photos.hpp"
 
+#include <format>
 #include <haardetect/error.hpp>
 #include <iterator>
 #include <string>
@@ -113,7 +114,7 @@ void Photos::open_in_order(bool wants_examples) {
       if (is_full() || background.pixels.empty()) continue;
       backgrounds_.push_back(
           {pixels_.size(), {background.width, background.height}, &set_->photos[photo], reduction});
-      pixels_.insert(pixels_.end(), background.pixels.begin(), background.pixels.end());
+      pixels_.append_range(background.pixels);
       next_ = place(i + 1);
     }
   }
@@ -123,7 +124,7 @@ Photos::Opened Photos::open(std::size_t photo, bool wants_examples, bool wants_b
   const auto objects = wants_examples ? std::span(set_->photos[photo].objects) : std::span<const Region>();
   if (objects.empty() && !wants_background) return {};
   const auto fault = [&](const std::string& cause) {
-    return ArgumentError("photo " + std::to_string(photo) + ": " + cause);
+    return ArgumentError(std::format("photo {}: {}", photo, cause));
   };
   Picture grey;
   set_->open(photo, [&](const ImageView& image) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <haardetect/error.hpp>
 #include <string>
 
@@ -21,11 +22,7 @@ constexpr double kMostSampleBytes = 1 << 30;
 // NaN fails too.
 void check_range(const char* name, double value, double least, double most) {
   if (value >= least && value <= most) return;
-  const auto text = [](double number) {
-    const std::string digits = std::to_string(number);
-    return digits.substr(0, digits.find_last_not_of('0') + (number == std::floor(number) ? 0 : 1));
-  };
-  throw ArgumentError(std::string(name) + " must be from " + text(least) + " to " + text(most));
+  throw ArgumentError(std::format("{} must be from {:.10g} to {:.10g}", name, least, most));
 }
 
 void check_options(const TrainingOptions& options) {
@@ -55,12 +52,12 @@ std::vector<Region> checked_objects(const TrainingSet& set) {
       for (const auto& [x, y, width, height] : *regions) {
         if (width > 0 && height > 0 && std::abs(x) + std::abs(y) + width + height <= 4.0 * kMaxImageSide)
           continue;
-        throw ArgumentError(
-            "photo " + std::to_string(photo) +
-            " has a box that is empty or far too large; a box is x, y, width and height in pixels");
+        throw ArgumentError(std::format(
+            "photo {} has a box that is empty or far too large; a box is x, y, width and height in pixels",
+            photo));
       }
     }
-    objects.insert(objects.end(), set.photos[photo].objects.begin(), set.photos[photo].objects.end());
+    objects.append_range(set.photos[photo].objects);
   }
   if (objects.empty()) throw ArgumentError("no photo has a labelled object, so there is nothing to learn");
   if (std::ranges::none_of(set.photos, &Labels::has_background)) {

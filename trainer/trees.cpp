@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "cascade/flatten.hpp"
@@ -94,7 +95,7 @@ std::array<TreeGrower::Picks, 2> TreeGrower::divide(const Picks& picks, const Ba
     for (int i = first; i < end; ++i) sides[i] = router.leaf_of(samples_->window(picks[i].sample));
   });
   std::array<Picks, 2> parts;
-  for (std::size_t i = 0; i < picks.size(); ++i) parts.at(sides[i]).push_back(picks[i]);
+  for (const auto [pick, side] : std::views::zip(picks, sides)) parts.at(side).push_back(pick);
   return parts;
 }
 

@@ -10,8 +10,8 @@
 namespace haar::apps {
 
 bool is_plain_name(const std::string& name) {
-  return !name.empty() && one_line(name) == name && name.find('/') == std::string::npos &&
-         name.find_first_of("# ") != 0 && !name.ends_with(' ');
+  return !name.empty() && one_line(name) == name && !name.contains('/') && name.find_first_of("# ") != 0 &&
+         !name.ends_with(' ');
 }
 
 std::string short_name(const std::string& cascade) {

@@ -1,6 +1,7 @@
 #include "apps/common/command_line.hpp"
 
 #include <charconv>
+#include <format>
 #include <sstream>
 
 #include "apps/common/console.hpp"
@@ -45,7 +46,7 @@ void add_search_options(CLI::App& app, SearchOptions& search) {
   const std::string previous_group = app.option_defaults()->get_group();
   app.option_defaults()->group("Search");
   add_names(app, "--cascade", search.cascades,
-            fmt::format("A built-in cascade or an XML file; may be repeated ({})", kDefaultCascade));
+            std::format("A built-in cascade or an XML file; may be repeated ({})", kDefaultCascade));
   app.add_flag("--thorough", search.thorough, "Find more faces, in about six times as long");
   add_parsed(app, "--angles", "LIST", "The tilts to look for, in degrees clockwise, as -30,0,30 (0)",
              [&](const std::string& text) { search.angles = parse_angles(text); });
@@ -69,10 +70,10 @@ void add_search_options(CLI::App& app, SearchOptions& search) {
 }
 
 std::string version_text(const std::string& program) {
-  std::string text = fmt::format("{} {}\ncpu: {}", program, version(), cpu_instruction_set());
+  std::string text = std::format("{} {}\ncpu: {}", program, version(), cpu_instruction_set());
   const std::vector<std::string> gpus = cuda_devices();
   for (const std::string& gpu : gpus) text += "\ncuda: " + gpu;
-  return gpus.empty() ? fmt::format("{}\ncuda: none ({})", text, cuda_status()) : text;
+  return gpus.empty() ? std::format("{}\ncuda: none ({})", text, cuda_status()) : text;
 }
 
 std::string cascade_list() {

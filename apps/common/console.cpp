@@ -7,6 +7,7 @@
 #include <climits>
 #include <csignal>
 #include <cstdlib>
+#include <format>
 #include <mutex>
 #include <new>
 #include <system_error>
@@ -77,7 +78,7 @@ void print(std::string_view text) {
 
 void tell(std::string_view message) {
   static Stream errors(STDERR_FILENO);
-  errors.write(fmt::format("{}: {}\n", program_invocation_short_name, one_line(message)));
+  errors.write(std::format("{}: {}\n", program_invocation_short_name, one_line(message)));
 }
 
 void run_program(const std::function<int()>& body) {

@@ -1,8 +1,7 @@
 // Standard output, messages and the exit status.
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -17,8 +16,8 @@ inline constexpr int kExitFailure = 2;
 class Failure : public std::runtime_error {
  public:
   template <class... Args>
-  explicit Failure(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+  explicit Failure(std::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(std::format(format, std::forward<Args>(args)...)) {}
 };
 
 /// The system's words for `errno`.

@@ -1,8 +1,7 @@
 #include "apps/common/records.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "apps/common/text.hpp"
@@ -56,11 +55,11 @@ std::string json_line(const PhotoRecord& photo, const SearchOptions& search) {
 std::string csv_line(const std::string& file, const Finding& one, int face, bool is_part,
                      const SearchOptions& search) {
   const Box& box = one.box;
-  std::string line = fmt::format("{},{},{},{},{},{},{}", csv_path(file), box.x, box.y, box.width, box.height,
+  std::string line = std::format("{},{},{},{},{},{},{}", csv_path(file), box.x, box.y, box.width, box.height,
                                  one.neighbors, one.score);
   if (search.has_origins()) {
     const std::string& cascade = (is_part ? search.within : search.cascades)[one.cascade];
-    line += fmt::format(",{},{},{},{},{}", one.angle, one.mirrored, csv_path(cascade), face, is_part);
+    line += std::format(",{},{},{},{},{}", one.angle, one.mirrored, csv_path(cascade), face, is_part);
   }
   return line + '\n';
 }
@@ -68,9 +67,9 @@ std::string csv_line(const std::string& file, const Finding& one, int face, bool
 std::string text_line(const std::string& file, const Finding& one, const PhotoStyle& style,
                       const SearchOptions& search) {
   const Box& box = one.box;
-  std::string line = style.center ? fmt::format("{} {}", box.x + box.width / 2, box.y + box.height / 2)
-                                  : fmt::format("{} {} {} {}", box.x, box.y, box.width, box.height);
-  if (!search.angles.empty()) line += fmt::format(" {}", one.angle);
+  std::string line = style.center ? std::format("{} {}", box.x + box.width / 2, box.y + box.height / 2)
+                                  : std::format("{} {} {} {}", box.x, box.y, box.width, box.height);
+  if (!search.angles.empty()) line += std::format(" {}", one.angle);
   if (style.with_path) line += ' ' + one_line(file);
   return line + '\n';
 }
@@ -79,7 +78,7 @@ std::string text_line(const std::string& file, const Finding& one, const PhotoSt
 
 std::string header_line(Format format, const SearchOptions& search) {
   if (format != Format::csv) return "";
-  return fmt::format("file,x,y,width,height,neighbors,score{}\n",
+  return std::format("file,x,y,width,height,neighbors,score{}\n",
                      search.has_origins() ? ",angle,mirrored,cascade,face,is_part" : "");
 }
 

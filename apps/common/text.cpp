@@ -1,8 +1,8 @@
 #include "apps/common/text.hpp"
 
-#include <fmt/core.h>
 #include <glib.h>
 
+#include <format>
 #include <memory>
 
 namespace haar::apps {
@@ -20,7 +20,7 @@ std::string escaped(std::string_view bytes, Controls controls) {
     if (plain) {
       text += bytes.substr(0, length);
     } else {
-      text += letter == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
+      text += letter == '\n' ? "\\n" : std::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
     }
     bytes.remove_prefix(length);
   }

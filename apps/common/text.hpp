@@ -1,7 +1,8 @@
-// File names are any bytes; these make them safe to print.
+// Text for output. File names are any bytes, which these make safe to print.
 #pragma once
 
 #include <filesystem>
+#include <ranges>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ std::string one_line(std::string_view bytes);
 
 /// A field that a spreadsheet reads as this path, and not as a formula.
 std::string csv_path(std::string_view path);
+
+/// The texts one after another, with `separator` between them.
+std::string joined(const std::ranges::range auto& texts, std::string_view separator) {
+  return texts | std::views::join_with(separator) | std::ranges::to<std::string>();
+}
 
 /// The SHA-256 digest, in hexadecimal.
 std::string digest_of(std::string_view bytes);

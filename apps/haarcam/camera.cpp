@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <format>
 #include <tuple>
 
 #include "apps/common/console.hpp"
@@ -14,7 +15,7 @@ constexpr int kFullRate = 30;
 
 // The driver takes the size and rate nearest to those asked for.
 std::unique_ptr<Input> open_as(const Source& source, Size size, const char* encoding) {
-  Dictionary options = {{"video_size", fmt::format("{}x{}", size.width, size.height)},
+  Dictionary options = {{"video_size", std::format("{}x{}", size.width, size.height)},
                         {"framerate", std::to_string(kFullRate)}};
   if (encoding) options.set("input_format", encoding);
   return std::make_unique<Input>(source, true, std::move(options), av_find_input_format("v4l2"));

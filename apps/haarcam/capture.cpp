@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstring>
+#include <format>
 #include <thread>
 
 #include "apps/common/console.hpp"
@@ -104,7 +105,7 @@ std::optional<Frame> Capture::next_frame() {
     const bool is_expected =
         (is_live() && !has_frame_since_connecting_) || sought_time_ || (has_read_all_ && input_->breakage());
     if (decoder_->take_damage() && !is_expected && !std::exchange(has_warned_, true)) {
-      tell(fmt::format("{}: it is damaged near frame {}; going on with what can be decoded", source_.name,
+      tell(std::format("{}: it is damaged near frame {}; going on with what can be decoded", source_.name,
                        number_));
     }
     if (!picture) return std::nullopt;
@@ -159,7 +160,7 @@ void Capture::reconnect(const std::string& cause) {
   // A server that answers and sends no frame has not come back.
   if (has_frame_since_connecting_) {
     since_break_.lap();
-    if (settings_.reconnect_seconds > 0) tell(fmt::format("{}: {}; reconnecting", source_.name, cause));
+    if (settings_.reconnect_seconds > 0) tell(std::format("{}: {}; reconnecting", source_.name, cause));
   }
   while (since_break_.seconds() < settings_.reconnect_seconds) {
     std::this_thread::sleep_for(kBetweenAttempts);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "apps/common/console.hpp"
 #include "apps/haarcam/images.hpp"
@@ -40,7 +41,7 @@ void set_h264(AVCodecContext& context, int quality, const Frame& first, Dictiona
   context.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
   context.max_b_frames = 0;  // Packets then come in the order of their times.
   options.set("preset", "veryfast");
-  options.set("crf", fmt::format("{:.1f}", 51 - 0.4 * quality));
+  options.set("crf", std::format("{:.1f}", 51 - 0.4 * quality));
   // What the encoder holds back is lost if the program is killed, and a live source cannot be read again.
   if (first.source->is_live) options.set("tune", "zerolatency");
 }

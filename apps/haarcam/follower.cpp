@@ -1,6 +1,7 @@
 #include "apps/haarcam/follower.hpp"
 
 #include <algorithm>
+#include <format>
 #include <haardetect/error.hpp>
 #include <utility>
 
@@ -127,7 +128,7 @@ void Follower::switch_backend() {
 
 std::string Follower::stats() const {
   const auto frames = static_cast<double>(frames_);
-  return fmt::format("{:.1f} frames a second, {} dropped, decoded {}, search {:.2f} ms a frame",
+  return std::format("{:.1f} frames a second, {} dropped, decoded {}, search {:.2f} ms a frame",
                      frames / busy_seconds_, dropped_, decoding_, 1000 * search_seconds_ / frames);
 }
 

@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <format>
 #include <span>
 
 #include "apps/common/console.hpp"
@@ -18,7 +19,7 @@ using Kind = Source::Kind;
 constexpr double kPatienceSeconds = 10;
 
 std::string cause_of_failure(int status) {
-  if (status == AVERROR_EXIT) return fmt::format("nothing came for {:g} seconds", kPatienceSeconds);
+  if (status == AVERROR_EXIT) return std::format("nothing came for {:g} seconds", kPatienceSeconds);
   return ffmpeg_cause(status);
 }
 

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <exception>
 #include <filesystem>
+#include <format>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
 #include <optional>
@@ -80,7 +81,7 @@ class CameraRun {
     if (command_->stats) {
       const double processor = static_cast<double>(std::clock() - processor_before) / CLOCKS_PER_SEC;
       const auto frames = static_cast<double>(frames_);
-      tell(fmt::format("in all: {:.1f} frames a second, {:.2f} ms of processor time a frame",
+      tell(std::format("in all: {:.1f} frames a second, {:.2f} ms of processor time a frame",
                        frames / running.seconds(), 1000 * processor / frames));
     }
     return status_;
@@ -104,7 +105,7 @@ class CameraRun {
 
     const std::string name = command_->sources.size() > 1 ? source.name + ": " : "";
     if (went_well && is_whole) {
-      tell(fmt::format("{}frames {}, faces {}, backend {}", name, follower.frames(), follower.tracks().size(),
+      tell(std::format("{}frames {}, faces {}, backend {}", name, follower.frames(), follower.tracks().size(),
                        to_string(follower.backend())));
     }
     if (command_->stats && follower.frames() > 0) tell(name + follower.stats());

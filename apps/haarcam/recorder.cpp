@@ -1,6 +1,7 @@
 #include "apps/haarcam/recorder.hpp"
 
 #include <algorithm>
+#include <format>
 #include <iterator>
 #include <string_view>
 #include <utility>
@@ -30,7 +31,7 @@ const char* format_for(const fs::path& path) {
 // Editors keep a comment, and a recording that may be cut off can have no checksum. But a video that is made
 // from it gets another name.
 std::string mark_for(const fs::path& path) {
-  return fmt::format("Recorded by haarcam, {:.8}", digest_of(resolved(path).filename().native()));
+  return std::format("Recorded by haarcam, {:.8}", digest_of(resolved(path).filename().native()));
 }
 
 std::string url_of(const fs::path& path) { return "file:" + path.string(); }
@@ -122,7 +123,7 @@ void Recorder::start(cv::Size size, const Frame& first) {
 
 void Recorder::add_sound_stream(AVFormatContext& file, const AVCodecParameters& sound) {
   if (avformat_query_codec(file.oformat, sound.codec_id, FF_COMPLIANCE_EXPERIMENTAL) != 1) {
-    tell(fmt::format("{} will be silent, as such a file cannot hold {} sound; try a .mkv file",
+    tell(std::format("{} will be silent, as such a file cannot hold {} sound; try a .mkv file",
                      path_.string(), avcodec_get_name(sound.codec_id)));
     return;
   }

@@ -1,9 +1,9 @@
 #include "apps/haarcam/reports.hpp"
 
-#include <fmt/format.h>
 #include <sys/xattr.h>
 
 #include <cerrno>
+#include <format>
 #include <fstream>
 #include <iterator>
 #include <nlohmann/json.hpp>
@@ -26,7 +26,7 @@ std::string mot_lines(std::int64_t frame, std::span<const Face> faces, const std
   std::string lines;
   for (const Face& face : faces) {
     if (!face.seen) continue;
-    lines += fmt::format("{},{},{},{},{},{},{},-1,-1,-1{}\n", frame + 1, face.id, face.box.x + 1,
+    lines += std::format("{},{},{},{},{},{},{},-1,-1,-1{}\n", frame + 1, face.id, face.box.x + 1,
                          face.box.y + 1, face.box.width, face.box.height, face.neighbors, last_field);
   }
   return lines;
@@ -43,16 +43,16 @@ std::string frame_lines(const CameraCommand& command, const Source& source, std:
   }
   std::string line = frame_line(frame, seconds, found.detections, found.ids, command.search);
   if (names_source)
-    line.insert(1, fmt::format(R"("source":{},)", nlohmann::json(as_utf8(source.name)).dump()));
+    line.insert(1, std::format(R"("source":{},)", nlohmann::json(as_utf8(source.name)).dump()));
   return line;
 }
 
 std::string summary_lines(const Source& source, std::span<const Track> tracks) {
-  const auto when = [](const Sighting& one) { return fmt::format("{},{:.3f}", one.frame, one.seconds); };
+  const auto when = [](const Sighting& one) { return std::format("{},{:.3f}", one.frame, one.seconds); };
   std::string lines;
   for (const Track& track : tracks) {
     const auto& [box, neighbors, score] = track.best.detection;
-    lines += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", csv_path(source.name), track.id,
+    lines += std::format("{},{},{},{},{},{},{},{},{},{},{}\n", csv_path(source.name), track.id,
                          when(track.first), when(track.last), track.sightings, when(track.best), box.x, box.y,
                          box.width, box.height, neighbors);
   }
@@ -60,7 +60,7 @@ std::string summary_lines(const Source& source, std::span<const Track> tracks) {
 }
 
 void write_summary(const std::filesystem::path& path, std::span<const std::string> lines) {
-  const std::string text = fmt::format("{}{}", kSummaryHeader, fmt::join(lines, ""));
+  const std::string text = std::format("{}{}", kSummaryHeader, joined(lines, ""));
   const std::string digest = digest_of(text);
   DraftFile draft(path);
   draft.write(text);

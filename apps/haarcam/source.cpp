@@ -39,7 +39,7 @@ std::string without_secrets(const std::string& text) {
 Source::Source(const std::string& word) : name(word), path(word) {
   if (word.starts_with(kFileScheme)) {
     path = word.substr(kFileScheme.size());
-  } else if (word.find("://") != std::string::npos) {
+  } else if (word.contains("://")) {
     kind = Kind::address;
     name = without_secrets(word);
     url = word;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <haardetect/detector.hpp>
 #include <string>
 
@@ -17,13 +16,13 @@ class Status {
     detecting_ += detection_seconds;
     if (!figures_.empty() && period_.seconds() < 0.5) return;
     figures_ =
-        fmt::format("detection {:.1f} ms   {:.0f} fps", 1000 * detecting_ / frames_, frames_ / period_.lap());
+        std::format("detection {:.1f} ms   {:.0f} fps", 1000 * detecting_ / frames_, frames_ / period_.lap());
     frames_ = 0;
     detecting_ = 0;
   }
 
   [[nodiscard]] std::string text(Backend backend, std::size_t faces) const {
-    return fmt::format("{}   {}   {} face{}", backend == Backend::cuda ? "GPU" : "CPU", figures_, faces,
+    return std::format("{}   {}   {} face{}", backend == Backend::cuda ? "GPU" : "CPU", figures_, faces,
                        faces == 1 ? "" : "s");
   }
 

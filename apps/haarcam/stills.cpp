@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include <algorithm>
+#include <format>
 #include <fstream>
 #include <memory>
 #include <opencv2/imgproc.hpp>
@@ -36,7 +37,7 @@ std::string identity_of(const Source& source) {
     bytes += std::to_string(fs::file_size(source.path, ignored));
   } else {
     std::random_device random;
-    bytes = fmt::format("{} {}", random(), random());
+    bytes = std::format("{} {}", random(), random());
   }
   const std::unique_ptr<char, decltype(&g_free)> digest(
       g_compute_checksum_for_data(G_CHECKSUM_SHA256, reinterpret_cast<const guchar*>(bytes.data()),
@@ -63,7 +64,7 @@ std::string save_snapshot(const cv::Mat& image) {
   cv::Mat rgb;
   cv::cvtColor(image, rgb, cv::COLOR_BGR2RGB);
   for (int number = 1;; ++number) {
-    std::string name = fmt::format("haarcam-{:03}.png", number);
+    std::string name = std::format("haarcam-{:03}.png", number);
     if (fs::exists(fs::symlink_status(name))) continue;
     save(photo_of(rgb), name);
     return name;
@@ -81,7 +82,7 @@ Crops::Crops(const fs::path& folder, const Source& source, std::span<const std::
   };
   const std::string ending = '-' + common_class(cascades);
   for (int slot = 1;; ++slot) {
-    prefix_ = stem_of(source) + (slot == 1 ? "" : fmt::format("-{}", slot)) + ending;
+    prefix_ = stem_of(source) + (slot == 1 ? "" : std::format("-{}", slot)) + ending;
     if (taken.contains(prefix_)) continue;
     bool has_others = false;
     for (const fs::path& path : present) {
@@ -118,7 +119,7 @@ void Crops::save(int id) {
   // Another run may have chosen the same names meanwhile.
   for (int copy = 1;; ++copy) {
     DraftFile draft(folder_ /
-                    fmt::format("{}{}{}.jpg", prefix_, id, copy == 1 ? "" : fmt::format("-{}", copy)));
+                    std::format("{}{}{}.jpg", prefix_, id, copy == 1 ? "" : std::format("-{}", copy)));
     draft.write(file);
     if (force_) draft.keep();
     if (force_ || draft.keep_if_new()) return;

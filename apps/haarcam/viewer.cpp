@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <format>
 #include <optional>
 #include <utility>
 
@@ -59,7 +60,7 @@ class Viewer {
       if (command == Command::snapshot) announce("saved " + save_snapshot(shown_));
       if (command == Command::switch_backend) {
         follower_->switch_backend();
-        announce(fmt::format("switched to {}", to_string(follower_->backend())));
+        announce(std::format("switched to {}", to_string(follower_->backend())));
       }
     } catch (const std::exception& error) {
       announce(cause_of(error));

@@ -1,7 +1,7 @@
 #include "apps/haardetect/coco_labels.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "apps/common/text.hpp"
@@ -20,7 +20,7 @@ std::string json_string(std::string_view text) { return nlohmann::json(as_utf8(t
 
 // The first line holds a digest of the rest, so labels that have been corrected are the user's.
 std::string with_mark(const std::string& rest) {
-  return fmt::format(R"({{"info":{{"description":"{}","version":"{}"}},{}{})", kDescription, digest_of(rest),
+  return std::format(R"({{"info":{{"description":"{}","version":"{}"}},{}{})", kDescription, digest_of(rest),
                      '\n', rest);
 }
 
@@ -70,10 +70,10 @@ void CocoLabels::add(const PhotoRecord& record) {
     name = photo.lexically_relative(resolved(fs::absolute(command_->labels).parent_path()));
   }
   const std::size_t image = images_.size() + 1;
-  images_.push_back(fmt::format(R"({{"id":{},"file_name":{},"width":{},"height":{}}})", image,
+  images_.push_back(std::format(R"({{"id":{},"file_name":{},"width":{},"height":{}}})", image,
                                 json_string(name.native()), record.size.width, record.size.height));
   for (const auto& [box, class_index] : classes_->boxes_of(record.detections, record.size)) {
-    annotations_.push_back(fmt::format(
+    annotations_.push_back(std::format(
         R"({{"id":{},"image_id":{},"category_id":{},"bbox":[{},{},{},{}],"area":{},"iscrowd":0,"segmentation":[]}})",
         annotations_.size() + 1, image, class_index + 1, box.x, box.y, box.width, box.height,
         box.width * box.height));
@@ -84,11 +84,11 @@ void CocoLabels::finish() const {
   std::vector<std::string> categories;
   for (const std::string& name : classes_->names()) {
     categories.push_back(
-        fmt::format(R"({{"id":{},"name":{},"supercategory":""}})", categories.size() + 1, json_string(name)));
+        std::format(R"({{"id":{},"name":{},"supercategory":""}})", categories.size() + 1, json_string(name)));
   }
   const std::string text = with_mark(
-      fmt::format("\"licenses\":[],\n\"categories\":[\n{}],\n\"images\":[\n{}],\n\"annotations\":[\n{}]}}\n",
-                  fmt::join(categories, ",\n"), fmt::join(images_, ",\n"), fmt::join(annotations_, ",\n")));
+      std::format("\"licenses\":[],\n\"categories\":[\n{}],\n\"images\":[\n{}],\n\"annotations\":[\n{}]}}\n",
+                  joined(categories, ",\n"), joined(images_, ",\n"), joined(annotations_, ",\n")));
   if (command_->labels.empty()) {
     print(text);
   } else {

@@ -1,6 +1,7 @@
 #include "apps/haardetect/command.hpp"
 
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "apps/common/command_line.hpp"
@@ -94,7 +95,7 @@ std::string deciding_options_of(const CLI::App& app) {
     if (harmless.contains(option->get_name())) continue;
     for (std::string_view value : option->results()) {
       if (value.size() > 1 && value.ends_with('/')) value.remove_suffix(1);  // As a shell completes a folder.
-      text += fmt::format(" {}={}", option->get_name(), value);
+      text += std::format(" {}={}", option->get_name(), value);
     }
   }
   return text;

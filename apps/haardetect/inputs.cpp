@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -47,7 +48,7 @@ std::vector<std::string> read_list(const std::string& list) {
     throw Failure("{}: this list is in UTF-16; save it as UTF-8", list);
   }
   if (text.starts_with("\xEF\xBB\xBF")) content.ignore(3);
-  const auto holds = [&](char letter) { return text.find(letter) != std::string_view::npos; };
+  const auto holds = [&](char letter) { return text.contains(letter); };
   const char end = holds('\0') ? '\0' : holds('\n') ? '\n' : '\r';
   std::vector<std::string> paths;
   for (std::string path; std::getline(content, path, end);) {
@@ -133,9 +134,9 @@ std::vector<Input> gather_inputs(const PhotoCommand& command) {
   std::ranges::for_each(command.inputs, add);
   if (!command.list.empty()) std::ranges::for_each(read_list(command.list), add);
   if (one_gave_nothing)
-    tell(fmt::format("earlier results in the output folder are not searched ({} passed over)", passed_over));
+    tell(std::format("earlier results in the output folder are not searched ({} passed over)", passed_over));
   if (unlabelled > 0)
-    tell(fmt::format("our own pictures among the photos get no labels ({} passed over)", unlabelled));
+    tell(std::format("our own pictures among the photos get no labels ({} passed over)", unlabelled));
   return inputs;
 }
 

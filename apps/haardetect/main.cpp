@@ -1,6 +1,7 @@
 // haardetect: finds faces in photos.
 
 #include <algorithm>
+#include <format>
 #include <optional>
 
 #include "apps/common/console.hpp"
@@ -152,10 +153,10 @@ class PhotoRun {
   void tell_stats() const {
     const double seconds = watch_.seconds();
     const double to_mean_ms = 1000.0 / std::max<std::size_t>(1, photos_);
-    tell(fmt::format("backend {}, threads {}, photos {}, faces {}, failed {}, resumed {}",
+    tell(std::format("backend {}, threads {}, photos {}, faces {}, failed {}, resumed {}",
                      to_string(finder_.backend()), finder_.threads(), photos_, faces_, failures_, resumed_));
     tell(
-        fmt::format("{:.3f} s, {:.1f} photos a second; a photo took {:.1f} ms to decode, {:.1f} to search, "
+        std::format("{:.3f} s, {:.1f} photos a second; a photo took {:.1f} ms to decode, {:.1f} to search, "
                     "{:.1f} to write",
                     seconds, photos_ / seconds, total_.decoding * to_mean_ms, total_.detecting * to_mean_ms,
                     total_.writing * to_mean_ms));

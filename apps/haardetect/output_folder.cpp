@@ -1,6 +1,7 @@
 #include "apps/haardetect/output_folder.hpp"
 
 #include <charconv>
+#include <format>
 #include <utility>
 
 #include "apps/common/whole_file.hpp"
@@ -17,7 +18,7 @@ fs::path with_suffix(fs::path path, const std::string& suffix) {
 }
 
 fs::path numbered(const fs::path& path, int slot) {
-  return slot == 1 ? path : with_suffix(path, fmt::format("-{}", slot));
+  return slot == 1 ? path : with_suffix(path, std::format("-{}", slot));
 }
 
 // What stands before a crop's number. A hyphen keeps that apart from a digit.

@@ -1,10 +1,10 @@
 #include "apps/haardetect/progress.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
+#include <format>
 #include <utility>
 
 namespace haar::apps {
@@ -29,7 +29,7 @@ void Progress::advance() {
   if (shown_ && since_shown_.seconds() < kRefreshEvery) return;
   const double rate = static_cast<double>(done_) / run_.seconds();
   const long left = std::lround(static_cast<double>(total_ - done_) / rate);
-  const std::string line = fmt::format("{}{} of {} files, {:.1f} a second, {}:{:02} left", kEraseLine, done_,
+  const std::string line = std::format("{}{} of {} files, {:.1f} a second, {}:{:02} left", kEraseLine, done_,
                                        total_, rate, left / 60, left % 60);
   std::fputs(line.c_str(), stderr);
   shown_ = true;

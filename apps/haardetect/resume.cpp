@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 #include <algorithm>
+#include <format>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
@@ -23,11 +24,11 @@ const std::string& unless_input(const PhotoCommand& command, std::span<const Inp
 
 // A cascade that is trained again keeps its name.
 std::string settings_of(const PhotoCommand& command) {
-  std::string text = fmt::format("haardetect {}{}", version(), command.deciding_options);
+  std::string text = std::format("haardetect {}{}", version(), command.deciding_options);
   for (const auto& cascades : {command.search.cascades, command.search.within}) {
     for (const std::string& cascade : cascades) {
       if (is_file(cascade))
-        text += fmt::format(", {} with SHA-256 {:.16}", cascade, digest_of(read_bytes(cascade)));
+        text += std::format(", {} with SHA-256 {:.16}", cascade, digest_of(read_bytes(cascade)));
     }
   }
   return text;
@@ -37,7 +38,7 @@ std::string settings_of(const PhotoCommand& command) {
 std::string stamp_of(const std::string& path) {
   struct stat status = {};
   if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
-  return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  return std::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
 std::string key_of(const Input& input) {

@@ -1,7 +1,7 @@
 #include "apps/haardetect/yolo_labels.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <format>
 #include <functional>
 
 #include "apps/common/text.hpp"
@@ -111,8 +111,7 @@ void YoloLabels::add(const Input& input, const PhotoRecord& record) {
     throw WriteFailure(file, "YOLO's readers need the photo in a file that is named as one, such as a.jpg");
   }
   if (photos->second.size() > 1) {
-    throw WriteFailure(file,
-                       fmt::format("{} would share it; rename one", fmt::join(photos->second, " and ")));
+    throw WriteFailure(file, std::format("{} would share it; rename one", joined(photos->second, " and ")));
   }
   if (file.filename() == kClassesFile)
     throw WriteFailure(file, "that name is for the classes; rename the photo");
@@ -122,7 +121,7 @@ void YoloLabels::add(const Input& input, const PhotoRecord& record) {
   const double height = record.size.height;
   std::string text;
   for (const auto& [box, class_index] : classes_->boxes_of(record.detections, record.size)) {
-    text += fmt::format("{} {:.6f} {:.6f} {:.6f} {:.6f}\n", numbers[class_index],
+    text += std::format("{} {:.6f} {:.6f} {:.6f} {:.6f}\n", numbers[class_index],
                         (box.x + box.width / 2.0) / width, (box.y + box.height / 2.0) / height,
                         box.width / width, box.height / height);
   }

@@ -1,6 +1,7 @@
 // haarscore: measures a cascade on labelled photos.
 
 #include <algorithm>
+#include <format>
 
 #include "apps/common/console.hpp"
 #include "apps/common/whole_file.hpp"
@@ -19,7 +20,7 @@ void tell_of_crops(const std::vector<Entry>& entries) {
   const auto crops = std::ranges::count_if(
       entries, [](const Entry& entry) { return !entry.annotation.has_background && !entry.held.memory; });
   if (crops == 0) return;
-  tell(fmt::format("found no labels for {} of {} images, and took each as a crop that the object fills",
+  tell(std::format("found no labels for {} of {} images, and took each as a crop that the object fills",
                    crops, entries.size()));
 }
 

@@ -1,8 +1,7 @@
 #include "apps/haarscore/plot.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace haar::apps {
 namespace {
@@ -25,7 +24,7 @@ std::int64_t step_for(std::int64_t most) {
 }
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'>{}</text>\n", x, y, anchor, text);
+  return std::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}'>{}</text>\n", x, y, anchor, text);
 }
 
 class Plot {
@@ -39,10 +38,10 @@ class Plot {
     for (int i = 0; i <= kSteps; ++i) {
       const double x = x_at(1.0 * i / kSteps);
       const double y = y_at(1.0 * i / kSteps);
-      svg += fmt::format("<path d='M{:.1f} {}V{}M{} {:.1f}H{}' stroke='#ddd'/>\n", x, kTop, kBottom, kLeft, y,
+      svg += std::format("<path d='M{:.1f} {}V{}M{} {:.1f}H{}' stroke='#ddd'/>\n", x, kTop, kBottom, kLeft, y,
                          kRight);
       svg += text_at(x, kBottom + 18, "middle", std::to_string(i * step_));
-      svg += text_at(kLeft - 8, y + 4, "end", fmt::format("{}%", 100 * i / kSteps));
+      svg += text_at(kLeft - 8, y + 4, "end", std::format("{}%", 100 * i / kSteps));
     }
     return svg + text_at(x_at(0.5), kBottom + 40, "middle", "False boxes");
   }
@@ -50,20 +49,20 @@ class Plot {
   [[nodiscard]] std::string line() const {
     std::string points;
     for (const Tally& tally : curve_->tallies)
-      points += fmt::format("{:.1f},{:.1f} ", x_of(tally), y_of(tally));
-    return fmt::format("<polyline points='{}' fill='none' stroke='#1f77b4' stroke-width='2'/>\n", points);
+      points += std::format("{:.1f},{:.1f} ", x_of(tally), y_of(tally));
+    return std::format("<polyline points='{}' fill='none' stroke='#1f77b4' stroke-width='2'/>\n", points);
   }
 
   // A dot on the curve, and its key in a row counted from the bottom.
   [[nodiscard]] std::string mark(const Tally& tally, std::string_view role, std::string_view colour,
                                  int row) const {
     const auto dot = [&](double x, double y) {
-      return fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='{}' fill='{}'/>\n", x, y, 4 + 2 * row, colour);
+      return std::format("<circle cx='{:.1f}' cy='{:.1f}' r='{}' fill='{}'/>\n", x, y, 4 + 2 * row, colour);
     };
     const int y = kBottom - 16 - 20 * row;
     return dot(x_of(tally), y_of(tally)) + dot(kRight - 14, y - 4) +
            text_at(kRight - 26, y, "end",
-                   fmt::format("{} --min-neighbors {}: {:.1f}%, {} false", role, tally.min_neighbors,
+                   std::format("{} --min-neighbors {}: {:.1f}%, {} false", role, tally.min_neighbors,
                                100 * curve_->recall(tally), tally.false_boxes));
   }
 
@@ -83,12 +82,12 @@ class Plot {
 
 std::string plot_of(const Score& score) {
   const Plot plot(score.curve);
-  std::string svg = fmt::format(
+  std::string svg = std::format(
       "{}\n<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' font-family='sans-serif' "
       "font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n",
       kPlotMark, kWidth, kHeight);
   svg += text_at(kLeft, kTop - 16, "start",
-                 fmt::format("Found of {} objects in {} photos", score.curve.objects, score.photos));
+                 std::format("Found of {} objects in {} photos", score.curve.objects, score.photos));
   svg += plot.axes() + plot.line();
   // Raw hits are not on the curve.
   if (score.tally.min_neighbors > 0) svg += plot.mark(score.tally, "With", "#1f77b4", 1);

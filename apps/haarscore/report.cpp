@@ -1,6 +1,6 @@
 #include "apps/haarscore/report.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include <nlohmann/json.hpp>
 
@@ -42,7 +42,7 @@ std::string json_line(const Score& score, std::span<const Entry> entries) {
 std::string csv_lines(const Curve& curve) {
   std::string lines = "min_neighbors,objects,found,false_boxes\n";
   for (const Tally& tally : curve.tallies) {
-    lines += fmt::format("{},{},{},{}\n", tally.min_neighbors, curve.objects, tally.found, tally.false_boxes);
+    lines += std::format("{},{},{},{}\n", tally.min_neighbors, curve.objects, tally.found, tally.false_boxes);
   }
   return lines;
 }

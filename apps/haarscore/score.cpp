@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <mutex>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -37,17 +39,17 @@ void add(Score& sum, const Score& score) {
   sum.curve.objects += score.curve.objects;
   const std::vector<Tally>& tallies = score.curve.tallies;
   sum.curve.tallies.resize(std::max(sum.curve.tallies.size(), tallies.size()));
-  for (std::size_t i = 0; i < tallies.size(); ++i) add(sum.curve.tallies[i], tallies[i]);
-  sum.misses.insert(sum.misses.end(), score.misses.begin(), score.misses.end());
-  sum.false_boxes.insert(sum.false_boxes.end(), score.false_boxes.begin(), score.false_boxes.end());
+  for (auto [total, tally] : std::views::zip(sum.curve.tallies, tallies)) add(total, tally);
+  sum.misses.append_range(score.misses);
+  sum.false_boxes.append_range(score.false_boxes);
 }
 
 std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
+  return std::format("{} {}", count, count == 1 ? one : many);
 }
 
 std::string describe(const Tally& tally, const Score& score) {
-  const std::string found = fmt::format("found {} of {} ({:.1f}%)", tally.found, score.curve.objects,
+  const std::string found = std::format("found {} of {} ({:.1f}%)", tally.found, score.curve.objects,
                                         100 * score.curve.recall(tally));
   std::string wrong = counted(tally.false_boxes, "false box", "false boxes");
   if (score.curve.objects == 0) return wrong;
@@ -143,13 +145,13 @@ Score Scorer::score(std::span<const Entry> entries) const {
 }
 
 std::string summary_of(const Score& score) {
-  std::string text = fmt::format("{} with {}\n", counted(score.photos, "photo", "photos"),
+  std::string text = std::format("{} with {}\n", counted(score.photos, "photo", "photos"),
                                  counted(score.curve.objects, "object", "objects"));
   text +=
-      fmt::format("With --min-neighbors {}: {}\n", score.tally.min_neighbors, describe(score.tally, score));
+      std::format("With --min-neighbors {}: {}\n", score.tally.min_neighbors, describe(score.tally, score));
   if (!score.weighs_errors()) return text;
   const Tally best = score.best();
-  return text + fmt::format("Best is --min-neighbors {}: {}\nAverage precision: {:.1f}%\n",
+  return text + std::format("Best is --min-neighbors {}: {}\nAverage precision: {:.1f}%\n",
                             best.min_neighbors, describe(best, score), 100 * score.curve.average_precision());
 }
 

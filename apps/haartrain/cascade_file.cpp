@@ -1,5 +1,6 @@
 #include "apps/haartrain/cascade_file.hpp"
 
+#include <format>
 #include <pugixml.hpp>
 #include <sstream>
 #include <utility>
@@ -20,7 +21,7 @@ std::string first_stages(std::string_view xml, int count) {
   document.load_buffer(xml.data(), xml.size(), pugi::parse_full);
   const pugi::xml_node cascade = document.first_element_by_path("opencv_storage/cascade");
   for (const pugi::xpath_node& stage :
-       cascade.select_nodes(fmt::format("stages/_[position() > {}]", count).c_str())) {
+       cascade.select_nodes(std::format("stages/_[position() > {}]", count).c_str())) {
     stage.parent().remove_child(stage.node());
   }
   cascade.child("stageNum").text() = count;
@@ -45,7 +46,7 @@ CascadeFile::CascadeFile(const TrainCommand& command) : path_(command.output) {
   if (const fs::path source = all_stages_.value_or(path_); command.resume && is_file(source)) {
     start_ = read_bytes(source);
   } else if (command.resume && !all_stages_) {
-    tell(fmt::format("{} does not exist yet, so the training starts afresh", path_.string()));
+    tell(std::format("{} does not exist yet, so the training starts afresh", path_.string()));
   }
   if (start_.empty() && is_trained(path_)) {
     previous_ = fs::path(path_).replace_extension(".previous" + path_.extension().string());
@@ -59,7 +60,7 @@ CascadeFile::CascadeFile(const TrainCommand& command) : path_(command.output) {
 void CascadeFile::write(std::string_view xml) {
   if (const std::optional<fs::path> previous = std::exchange(previous_, std::nullopt)) {
     write_whole_file(*previous, read_bytes(path_));
-    tell(fmt::format("the cascade of an earlier run is kept as {}", previous->string()));
+    tell(std::format("the cascade of an earlier run is kept as {}", previous->string()));
   }
   if (all_stages_) write_whole_file(*all_stages_, xml);
   write_whole_file(path_, all_stages_ ? first_stages(xml, most_stages_) : xml);

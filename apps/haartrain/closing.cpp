@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "apps/common/console.hpp"
 #include "apps/common/stopwatch.hpp"
@@ -39,9 +40,9 @@ void report_speed(const Finder& finder, const TrainingPhotos& photos) {
   }
   const std::string where =
       finder.backend() == Backend::cpu
-          ? fmt::format("{} CPU thread{}", finder.threads(), finder.threads() == 1 ? "" : "s")
+          ? std::format("{} CPU thread{}", finder.threads(), finder.threads() == 1 ? "" : "s")
           : "the GPU";
-  print(fmt::format("A 1920x1080 frame of these scenes takes {:.1f} ms on {}\n",
+  print(std::format("A 1920x1080 frame of these scenes takes {:.1f} ms on {}\n",
                     1000 * std::ranges::min(seconds), where));
 }
 
@@ -59,7 +60,7 @@ void report_accuracy(const TrainCommand& command, const SearchOptions& search, c
     }
   }
   const Score score = Scorer(search).score(entries);
-  print(fmt::format("{}: {}", title, summary_of(score)));
+  print(std::format("{}: {}", title, summary_of(score)));
   if (!command.sheet.empty()) save_sheet(score, entries, command.sheet, command.force);
 }
 

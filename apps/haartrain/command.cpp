@@ -1,5 +1,7 @@
 #include "apps/haartrain/command.hpp"
 
+#include <format>
+
 #include "apps/common/console.hpp"
 #include "apps/haartrain/old_flags.hpp"
 #include "apps/labels/data_options.hpp"
@@ -27,7 +29,7 @@ void add_cascade_options(CLI::App& app, TrainingOptions& options) {
   app.add_option("--speed", options.speed,
                  "From 0.1 to 10; above 1 it rejects sooner, and finds a little less (1)");
   app.add_option("--false-rate", options.false_rate,
-                 fmt::format("The share of background windows that may pass ({})", options.false_rate));
+                 std::format("The share of background windows that may pass ({})", options.false_rate));
   app.add_option("--max-nodes", options.max_nodes, "The size at which it ends (by the number of objects)");
 }
 
@@ -36,7 +38,7 @@ void add_augmentation_options(CLI::App& app, Augmentation& augmentation) {
   app.add_flag("--mirror", augmentation.mirror,
                "Also learn their mirror images, which would spoil lettering");
   app.add_option("--turn", augmentation.turn,
-                 fmt::format("The standard deviation of their tilt, in degrees ({})", augmentation.turn));
+                 std::format("The standard deviation of their tilt, in degrees ({})", augmentation.turn));
   app.add_option("--vary", augmentation.strength,
                  "Scales the changes of place, size, light and blur; 0 turns them off (1)");
 }
@@ -47,7 +49,7 @@ void add_run_options(CLI::App& app, TrainingOptions& options) {
   app.add_option("--seed", options.seed, "One seed gives the same file everywhere (0)");
   app.add_option(
       "--memory", options.memory_mb,
-      fmt::format("Megabytes for background photos; more of them take turns ({})", options.memory_mb));
+      std::format("Megabytes for background photos; more of them take turns ({})", options.memory_mb));
   add_parsed(app, "--backend", "NAME", "auto, cpu or cuda (auto)",
              [&](const std::string& name) { options.settings.backend = parse_backend(name); });
   app.add_option("--device", options.settings.device, "The number of the GPU (0)");

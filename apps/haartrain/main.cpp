@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <haardetect/error.hpp>
 #include <map>
 #include <optional>
@@ -20,7 +21,7 @@ namespace {
 
 std::string clock_text(double seconds) {
   const long whole = std::lround(seconds);
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+  return std::format("{}:{:02}", whole / 60, whole % 60);
 }
 
 class StageLines {
@@ -34,7 +35,7 @@ class StageLines {
         advance < kLeastAdvance
             ? ""
             : ", about " + clock_text((seconds - first_->seconds) * (1 - report.done) / advance) + " left";
-    return fmt::format(
+    return std::format(
         "Stage {:2}: {:4} nodes, keeps {:5.1f}% of the objects and {:.1e} of the background; {}{}\n",
         report.stages, report.nodes, 100 * report.recall, report.pass_rate, clock_text(seconds), left);
   }
@@ -71,7 +72,7 @@ TrainedCascade train_into(CascadeFile& file, const TrainCommand& command, const 
   }
   file.write(trained.xml);
   const Cascade cascade = Cascade::from_file(command.output);
-  print(fmt::format("{}\nWrote {}: {} stages, window {}x{}, in {} on {}\n", describe(trained.ending),
+  print(std::format("{}\nWrote {}: {} stages, window {}x{}, in {} on {}\n", describe(trained.ending),
                     one_line(command.output), cascade.stage_count(), cascade.window().width,
                     cascade.window().height, clock_text(lines.seconds()), to_string(trained.backend)));
   if (trained.ending == Ending::stopped) {
@@ -98,7 +99,7 @@ void run(TrainCommand command) {
   const int threads = Detector(Cascade(), command.options.settings).threads();
   const TrainingPhotos photos = read_training_photos(command, threads);
   const auto backgrounds = std::ranges::count_if(photos.labels, &Labels::has_background);
-  print(fmt::format("Objects: {}; photos with background: {}; crops: {}\n", photos.objects(), backgrounds,
+  print(std::format("Objects: {}; photos with background: {}; crops: {}\n", photos.objects(), backgrounds,
                     std::ssize(photos.labels) - backgrounds));
   try {
     report_on_cascade(command, photos, train_into(file, command, photos).held_out);

@@ -1,7 +1,5 @@
 #include "apps/haartrain/old_flags.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -9,6 +7,7 @@
 #include <type_traits>
 
 #include "apps/common/console.hpp"
+#include "apps/common/text.hpp"
 #include "apps/labels/formats/text_file.hpp"
 
 namespace haar::apps {
@@ -43,7 +42,7 @@ class Flags {
   std::string take_choice(const std::string& flag, std::initializer_list<std::string> choices) {
     std::string word = take_word(flag, *choices.begin());
     if (std::ranges::count(choices, word) > 0) return word;
-    throw Failure("{} {} is not supported; use {}", flag, word, fmt::join(choices, " or "));
+    throw Failure("{} {} is not supported; use {}", flag, word, joined(choices, " or "));
   }
 
   template <class Number>
@@ -51,8 +50,8 @@ class Flags {
     if (!values_.contains(flag)) return;
     const double number = number_at(flag, take_word(flag));
     if (number < least || number > most || (std::is_integral_v<Number> && number != std::floor(number))) {
-      throw Failure("{} must be a {}number from {} to {}", flag, std::is_integral_v<Number> ? "whole " : "",
-                    least, most);
+      throw Failure("{} must be a {}number from {:.10g} to {:.10g}", flag,
+                    std::is_integral_v<Number> ? "whole " : "", least, most);
     }
     target = static_cast<Number>(number);
   }

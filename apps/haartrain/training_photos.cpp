@@ -4,6 +4,7 @@
 #include <atomic>
 #include <iterator>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "apps/common/console.hpp"
@@ -14,7 +15,7 @@ namespace haar::apps {
 namespace {
 
 // Labelled photos are decoded to check their boxes. This many bytes of them stay, and are not decoded again.
-constexpr std::size_t kHeldBytes = std::size_t{256} << 20;
+constexpr std::size_t kHeldBytes = 256UZ << 20;
 constexpr std::size_t kSomeBackgrounds = 24;
 constexpr std::size_t kPastedCopies = 500;
 constexpr Size kPastingGround = {640, 480};
@@ -68,8 +69,8 @@ void paste_cutouts(TrainingPhotos& photos, const std::vector<std::optional<Cutou
 
 std::vector<Photo> TrainingPhotos::some_backgrounds(Size cover) const {
   std::vector<const Entry*> all;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (labels[i].has_background) all.push_back(&entries[i]);
+  for (const auto [entry, label] : std::views::zip(entries, labels)) {
+    if (label.has_background) all.push_back(&entry);
   }
   std::vector<Photo> some(std::min(all.size(), kSomeBackgrounds));
   for (std::size_t i = 0; i < some.size(); ++i) {
@@ -82,7 +83,7 @@ std::vector<Photo> TrainingPhotos::some_backgrounds(Size cover) const {
 }
 
 std::size_t TrainingPhotos::objects() const {
-  return std::accumulate(labels.begin(), labels.end(), std::size_t{0},
+  return std::accumulate(labels.begin(), labels.end(), 0UZ,
                          [](std::size_t sum, const Labels& one) { return sum + one.objects.size(); });
 }
 

@@ -66,7 +66,7 @@ bool has_extension(const std::string& path, std::string_view extensions) {
   // macOS keeps the attributes of a.jpg in ._a.jpg.
   if (std::filesystem::path(path).filename().string().starts_with("._")) return false;
   const std::string extension = extension_of(path);
-  return !extension.empty() && extensions.find(extension + ' ') != std::string_view::npos;
+  return !extension.empty() && extensions.contains(extension + ' ');
 }
 
 bool begins_with(const std::string& bytes, const char* signature) {

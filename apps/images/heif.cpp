@@ -15,8 +15,7 @@ namespace haar::apps {
 
 std::optional<std::string_view> heif_advice(std::string_view message) {
   const auto says = [&](std::initializer_list<std::string_view> phrases) {
-    return std::ranges::any_of(phrases,
-                               [&](auto phrase) { return message.find(phrase) != std::string_view::npos; });
+    return std::ranges::any_of(phrases, [&](auto phrase) { return message.contains(phrase); });
   };
   if (says({"Metadata not correctly assigned", "Too many auxiliary image references"})) {
     return "this HEIC file has the layout of iOS 18, which needs libheif 1.18 or later; update libheif, or "

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <zlib.h>
 
+#include <format>
 #include <memory>
 
 #include "apps/common/console.hpp"
@@ -43,13 +44,13 @@ std::string checksum_of(std::string_view file, const Mark& mark) {
        {file.substr(0, mark.checksum_at), file.substr(std::min(rest, file.size()))}) {
     crc = crc32_z(crc, reinterpret_cast<const Bytef*>(part.data()), part.size());
   }
-  return fmt::format("{:08x}", crc);
+  return std::format("{:08x}", crc);
 }
 
 }  // namespace
 
 std::string unsealed_mark(std::string_view source) {
-  return fmt::format("{}{}{}{}{}{}", kPacketStart, kBeforeSource, source, kBeforeChecksum, kNoChecksum,
+  return std::format("{}{}{}{}{}{}", kPacketStart, kBeforeSource, source, kBeforeChecksum, kNoChecksum,
                      kPacketEnd);
 }
 

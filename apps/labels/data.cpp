@@ -1,8 +1,7 @@
 #include "apps/labels/data.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <iterator>
 #include <map>
 #include <set>
@@ -80,7 +79,7 @@ void review_unlabelled(std::vector<Entry>& entries) {
   std::erase_if(
       entries, [](const Entry& entry) { return lacks_label_file(entry) && is_our_result(entry.annotation); });
   if (const auto count = std::ranges::count_if(entries, lacks_label_file); count > 0) {
-    tell(fmt::format("{} of {} images have no label file, and count as background", count, entries.size()));
+    tell(std::format("{} of {} images have no label file, and count as background", count, entries.size()));
   }
 }
 
@@ -93,8 +92,8 @@ using Classes = std::map<std::string, ClassUse>;
 
 std::string list_of(const Classes& classes) {
   std::vector<std::string> items;
-  for (const auto& [name, use] : classes) items.push_back(fmt::format("{} ({})", name, use.boxes));
-  return fmt::format("{}", fmt::join(items, ", "));
+  for (const auto& [name, use] : classes) items.push_back(std::format("{} ({})", name, use.boxes));
+  return joined(items, ", ");
 }
 
 std::string name_of_class(const std::string& wanted, const Classes& classes) {
@@ -135,7 +134,7 @@ std::vector<Entry> read_vec(const std::string& path, Size likely_size) {
   const auto [width, height] = samples->size;
   std::vector<Entry> entries;
   for (std::size_t at = 0; at < samples->pixels.size(); at += static_cast<std::size_t>(width) * height) {
-    entries.push_back({annotation_of_crop(fmt::format("{}[{}]", path, entries.size())),
+    entries.push_back({annotation_of_crop(std::format("{}[{}]", path, entries.size())),
                        {{&samples->pixels[at], width, height}, samples}});
   }
   return entries;

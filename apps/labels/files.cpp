@@ -53,7 +53,7 @@ std::string read_bytes(const std::string& path, std::size_t at_most) {
 TextFile read_text(const std::string& path) { return {path, read_bytes(path)}; }
 
 bool has_mark(const fs::path& path, std::string_view mark) {
-  return read_bytes(path, kMarkedBytes).find(mark) != std::string::npos;
+  return read_bytes(path, kMarkedBytes).contains(mark);
 }
 
 bool is_file(const fs::path& path) {
@@ -92,7 +92,7 @@ std::optional<fs::path> twin_of(const fs::path& path, std::initializer_list<std:
 
 std::optional<std::string> locate(std::string written, std::span<const fs::path> folders) {
   // A backslash may be part of the name, or stand before a byte that is not UTF-8, or come from Windows.
-  if (written.find('\\') != std::string::npos) {
+  if (written.contains('\\')) {
     for (const std::string& name : {written, as_bytes(written)}) {
       if (auto found = first_that_exists(name, folders)) return found;
     }

@@ -1,9 +1,8 @@
 #include "apps/labels/folder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -39,7 +38,7 @@ Files directly_in(const fs::path& folder, Files files) {
 Photos from_yaml(const fs::path& folder, const Files& files, Purpose purpose) {
   Files yamls = directly_in(folder, with_extension(files, {".yaml", ".yml"}));
   std::erase_if(yamls, [](const std::string& file) { return !parse_yolo_yaml(read_text(file)); });
-  if (yamls.size() > 1) throw Failure("name one of these label files: {}", fmt::join(yamls, ", "));
+  if (yamls.size() > 1) throw Failure("name one of these label files: {}", joined(yamls, ", "));
   return yamls.empty() ? std::nullopt : read_yolo_yaml(yamls.front(), purpose);
 }
 
@@ -133,7 +132,7 @@ std::vector<Annotation> read_folder(const fs::path& folder, Purpose purpose, Lab
       if (wants(one)) append(read(), photos);
     } catch (const Failure& failure) {
       if (!part && photos.empty()) throw;
-      tell(fmt::format("reading the other labels only, because of {}", failure.what()));
+      tell(std::format("reading the other labels only, because of {}", failure.what()));
     }
   };
   add(LabelFormat::voc, [&] { return from_voc(files); });

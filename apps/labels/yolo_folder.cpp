@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <iterator>
 #include <map>
 #include <set>
@@ -133,7 +134,7 @@ std::optional<std::vector<Annotation>> read_yolo_yaml(const std::string& path, P
     if (!labelled) throw Failure("{}: no image of {} has a label file", path, *source);
     std::ranges::move(*labelled, std::back_inserter(photos));
   }
-  if (!yaml->train.empty()) tell(fmt::format("{}: using its {} part", path, part));
+  if (!yaml->train.empty()) tell(std::format("{}: using its {} part", path, part));
   return photos;
 }
 

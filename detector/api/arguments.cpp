@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <format>
 #include <haardetect/error.hpp>
 #include <string>
+#include <utility>
 
 #include "detector/platform/environment.hpp"
 
@@ -13,7 +15,6 @@ namespace haar {
 namespace {
 
 using kernels::SampleType;
-using std::to_string;
 
 // The bytes along one axis: beyond any memory, yet far from overflow.
 constexpr std::ptrdiff_t kMaxExtent = std::ptrdiff_t{1} << 48;
@@ -30,15 +31,14 @@ struct Axis {
 constexpr std::array kChannelCounts{1, 2, 3, 4, 3, 4};
 constexpr std::array kSampleTypes{SampleType::u8, SampleType::u16, SampleType::f32, SampleType::f64};
 
-std::ptrdiff_t bytes_of(Sample sample) { return std::ptrdiff_t{1} << static_cast<int>(sample); }
+std::ptrdiff_t bytes_of(Sample sample) { return std::ptrdiff_t{1} << std::to_underlying(sample); }
 
-std::string size_text(int width, int height) { return to_string(width) + "x" + to_string(height); }
+std::string size_text(int width, int height) { return std::format("{}x{}", width, height); }
 
 Axis checked_axis(const char* stride_name, std::ptrdiff_t stride, int length) {
   const std::ptrdiff_t limit = kMaxExtent / std::max(length, 1);
   if (stride < -limit || stride > limit) {
-    throw ArgumentError(std::string("image ") + stride_name + " is " + to_string(stride) +
-                        " bytes: too large");
+    throw ArgumentError(std::format("image {} is {} bytes: too large", stride_name, stride));
   }
   return {stride_name, stride, length};
 }
@@ -67,9 +67,10 @@ void check_strides(std::array<Axis, kCount> axes, Sample sample) {
   for (const Axis& axis : axes) {
     if (axis.length <= 1) continue;
     if (std::abs(axis.stride) < span) {
-      throw ArgumentError("image strides are too small, so that samples overlap: " +
-                          std::string(axis.stride_name) + " is " + to_string(axis.stride) +
-                          " bytes and must clear the " + to_string(span) + " that " + cleared + " spans");
+      throw ArgumentError(
+          std::format("image strides are too small, so that samples overlap: {} is {} bytes and must clear "
+                      "the {} that {} spans",
+                      axis.stride_name, axis.stride, span, cleared));
     }
     span += std::abs(axis.stride) * (axis.length - 1);
     cleared = axis.stride_name;
@@ -85,10 +86,10 @@ void check_size(std::string_view name, Size size) {
   };
   if (size.width < 0 || size.height < 0) fail("neither may be negative");
   if (std::max(size.width, size.height) > kMaxImageSide) {
-    fail("the limit for a side is " + to_string(kMaxImageSide));
+    fail(std::format("the limit for a side is {}", kMaxImageSide));
   }
   if (std::int64_t{size.width} * size.height > kMaxImagePixels) {
-    fail("the limit is " + to_string(kMaxImagePixels) + " pixels");
+    fail(std::format("the limit is {} pixels", kMaxImagePixels));
   }
 }
 
@@ -116,7 +117,7 @@ Frame checked_frame(const ImageView& image) {
 
 std::vector<ImageView> checked_slices(const ImageStack& stack) {
   if (stack.count < 0) {
-    throw ArgumentError("stack count is " + to_string(stack.count) + ": it may not be negative");
+    throw ArgumentError(std::format("stack count is {}: it may not be negative", stack.count));
   }
   const bool has_pixels = stack.count > 0 && checked_frame(stack.first).pixels.data != nullptr;
   std::ptrdiff_t stride = 0;

@@ -1,3 +1,4 @@
+#include <format>
 #include <haardetect/detector.hpp>
 #include <tuple>
 #include <utility>
@@ -82,7 +83,7 @@ Results Detector::detect_batch(const std::vector<ImageView>& images, const Optio
   try {
     for (const ImageView& image : images) requests.push_back(checked_request(image, options, cascade()));
   } catch (const ArgumentError& error) {
-    throw ArgumentError("image " + std::to_string(requests.size()) + " of the batch: " + error.what());
+    throw ArgumentError(std::format("image {} of the batch: {}", requests.size(), error.what()));
   }
   return run_batch(*state_, requests, checkpoint);
 }
@@ -112,7 +113,7 @@ Backend parse_backend(std::string_view name) {
   for (const Backend backend : {Backend::automatic, Backend::cpu, Backend::cuda}) {
     if (name == to_string(backend)) return backend;
   }
-  throw ArgumentError("backend '" + std::string(name) + "' is unknown; use auto, cpu or cuda");
+  throw ArgumentError(std::format("backend '{}' is unknown; use auto, cpu or cuda", name));
 }
 
 std::string_view version() { return HAARDETECT_VERSION; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <format>
 #include <haardetect/error.hpp>
 #include <limits>
 #include <string>
@@ -69,7 +70,7 @@ std::vector<bool> find_nested(const std::vector<Detection>& groups, double eps) 
         std::min((reach.y + reach.height + slack) >> kBandShift, std::get<0>(corners.back()));
     for (int band = std::max(reach.y >> kBandShift, std::get<0>(corners.front())); band <= last_band;
          ++band) {
-      const std::tuple first(band, reach.x, std::size_t{0});
+      const std::tuple first(band, reach.x, 0UZ);
       const std::tuple end(band, reach.x + reach.width + slack, groups.size());
       for (auto at = std::ranges::lower_bound(corners, first); at != corners.end() && *at < end; ++at) {
         const std::size_t index = std::get<2>(*at);
@@ -110,7 +111,7 @@ std::vector<Detection> group_boxes(std::vector<Detection> hits, int min_neighbor
   for (Detection& hit : hits) {
     const auto [least, most] = std::minmax({hit.box.x, hit.box.y, hit.box.width, hit.box.height});
     if (least < -kMaxCoordinate || most > kMaxCoordinate) {
-      throw ArgumentError("a box to group has a value beyond the limit of " + std::to_string(kMaxCoordinate));
+      throw ArgumentError(std::format("a box to group has a value beyond the limit of {}", kMaxCoordinate));
     }
     hit.neighbors = 1;
   }

@@ -13,7 +13,7 @@ namespace haar {
 namespace {
 
 constexpr int kDigitBits = 10;
-constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
+constexpr std::size_t kDigits = 1UZ << kDigitBits;
 constexpr std::size_t kLeastHitsForRadixSort = 128;
 
 // A hit with its level, row and column in one number.
@@ -30,7 +30,7 @@ std::span<Entry> radix_sort(std::span<Entry> entries, std::span<Entry> spare, in
     const auto digit = [&](const Entry& entry) { return (entry.position >> shift) % kDigits; };
     std::array<std::size_t, kDigits> next{};
     for (const Entry& entry : entries) ++next[digit(entry)];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0UZ);
     for (const Entry& entry : entries) spare[next[digit(entry)]++] = entry;
     std::swap(entries, spare);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <format>
 #include <haardetect/error.hpp>
 #include <iterator>
 #include <string>
@@ -23,8 +24,9 @@ std::vector<float> scales_that_fit(Size image, Size window, double scale_factor)
   while (std::rint(window.width * factor) <= image.width &&
          std::rint(window.height * factor) <= image.height) {
     if (scales.size() == kMaxPyramidLevels) {
-      throw ArgumentError("scale_factor is so near 1 that this image needs over " +
-                          std::to_string(kMaxPyramidLevels) + " pyramid levels, the limit; raise it");
+      throw ArgumentError(std::format(
+          "scale_factor is so near 1 that this image needs over {} pyramid levels, the limit; raise it",
+          kMaxPyramidLevels));
     }
     scales.push_back(static_cast<float>(factor));
     factor *= scale_factor;

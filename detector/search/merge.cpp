@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <functional>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -70,7 +71,7 @@ std::vector<Claim> group_claims(std::vector<Claim> hits, int min_neighbors) {
 
   std::vector<Claim> groups;
   for (const Detection& mean : mean_of_each_label(plain, labels)) groups.push_back({mean, 0, hits[0].pose});
-  for (std::size_t i = 0; i < hits.size(); ++i) groups[labels[i]].strength += hits[i].strength;
+  for (const auto [hit, label] : std::views::zip(hits, labels)) groups[label].strength += hit.strength;
   for (Claim& group : groups) group.neighbors = static_cast<int>(std::ceil(group.strength));
   std::erase_if(groups, [&](const Claim& group) { return group.neighbors <= min_neighbors; });
   return groups;

@@ -44,7 +44,7 @@ Plan::Plan(const SearchPlan& asked)
     : cascades(asked.cascades.empty() ? std::vector<Cascade>(1) : asked.cascades),
       first_part(static_cast<int>(cascades.size())),
       end_part(first_part + static_cast<int>(asked.within.size())) {
-  cascades.insert(cascades.end(), asked.within.begin(), asked.within.end());
+  cascades.append_range(asked.within);
   for (const double angle : checked_angles(asked.angles)) {
     for (int side = 0; side < (asked.mirror ? 2 : 1); ++side) {
       for (int cascade = 0; cascade < first_part; ++cascade) poses.push_back({cascade, angle, side == 1});

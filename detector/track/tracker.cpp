@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <haardetect/error.hpp>
 #include <haardetect/tracker.hpp>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -39,7 +41,7 @@ class Tracker::State {
   State(Search search, const Options& options, const TrackerOptions& tracking)
       : search_(std::move(search)), options_(options), tracking_(tracking) {
     if (tracking.every < 1) {
-      throw ArgumentError("every is " + std::to_string(tracking.every) + "; it must be at least 1");
+      throw ArgumentError(std::format("every is {}; it must be at least 1", tracking.every));
     }
     const std::uint8_t pixel = 0;
     std::ignore = search_.find({&pixel, 1, 1}, options);  // Refuses bad options before the first frame.
@@ -116,8 +118,8 @@ class Tracker::State {
     for (std::size_t i = 0; i < trails_.size(); ++i) {
       if (!is_claimed[i]) trails_[i].miss(step);
     }
-    for (std::size_t i = 0; i < claims.size(); ++i) {
-      result.ids.push_back(follow(result.detections[i], claims[i], step));
+    for (const auto [found, claim] : std::views::zip(result.detections, claims)) {
+      result.ids.push_back(follow(found, claim, step));
     }
     for (const Trail& trail : trails_) {
       if (trail.has_id() && trail.is_shown(seconds_)) result.faces.push_back(trail.face());

@@ -127,7 +127,7 @@ TEST_P(Concurrency, AStackIsItsSlices) {
 }
 
 TEST_P(Concurrency, AnErrorInABatchLeavesTheDetectorWorking) {
-  const std::vector<float> too_bright(std::size_t{300} * 200, 255);
+  const std::vector<float> too_bright(300UZ * 200, 255);
   const ImageView bad{.data = too_bright.data(), .width = 300, .height = 200, .sample = Sample::f32};
   std::vector<ImageView> batch = images();
   batch[5] = bad;

@@ -165,7 +165,7 @@ TEST(OpenCvImages, OthersAreNamedInTheError) {
 }
 
 TEST(OpenCvImages, AGpuMatIsDeviceMemory) {
-  std::vector<std::uint8_t> never_read(std::size_t{512} * 30);
+  std::vector<std::uint8_t> never_read(512UZ * 30);
   const cv::cuda::GpuMat image(30, 40, CV_8UC3, never_read.data(), 512);
   const ImageView view = haar::view_of(image);
   EXPECT_EQ(std::tuple(view.data, view.width, view.height, view.channels, view.row_stride, view.memory),

@@ -72,6 +72,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!haar::test::backend_agrees(cascade, size)) std::abort();
   return 0;
 } catch (const haar::model::LoadError& error) {
-  if (std::string_view(error.what()).find('\n') != std::string_view::npos) std::abort();
+  if (std::string_view(error.what()).contains('\n')) std::abort();
   return 0;
 }

@@ -82,7 +82,7 @@ TEST(Grey, RoundsEverySixteenBitValue) {
 template <class Real>
 void check_ties_and_bad_samples(SampleType type) {
   std::vector<Real> samples(511);
-  for (int i = 0; Real & sample : samples) sample = static_cast<Real>(i++) / 510;
+  for (int i = 0; Real& sample : samples) sample = static_cast<Real>(i++) / 510;
   const Pixels image = view_of(samples, type, 0, 511, 1, 511, 1, 0);
   expect_same_as_grey_at(image);
   for (const double odd : {-0.5, 1.5, -0.51, 1.51, 255.0, HUGE_VAL, std::nan("")}) {

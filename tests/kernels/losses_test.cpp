@@ -50,7 +50,7 @@ void judge_random_leaves(const model::Tables& cascade, const std::vector<Losses>
 Verdicts judge(const test::CascadeRecipe& recipe, std::uint32_t seed) {
   const auto cascade = model::load_bytes(test::random_cascade_xml(recipe, seed));
   std::vector<Losses> stages(cascade->stages.size());
-  for (int index = 0; Losses & losses : stages) losses = to_losses(*cascade, index++);
+  for (int index = 0; Losses& losses : stages) losses = to_losses(*cascade, index++);
   test::Random random(seed);
   Verdicts verdicts;
   for (int i = 0; i < 300; ++i) judge_random_leaves(*cascade, stages, random, verdicts);

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 unset CUDAARCHS
 
 CUDACXX=/missing/nvcc configure "$work" -DHAARDETECT_APPS=OFF >"$work/log" 2>&1
-grep -q 'No CUDA compiler found' "$work/log"
+grep -q 'No working CUDA compiler found' "$work/log"
 [[ $(<"$work/compile_commands.json") != *scan.cu* ]]
 
 configure "$work"

@@ -10,8 +10,8 @@
 #include <cstdio>
 #include <functional>
 #include <haardetect/haardetect.hpp>
-#include <iostream>
 #include <memory>
+#include <print>
 #include <string>
 
 #include "cascade/load.hpp"
@@ -62,9 +62,9 @@ void watch_memory(Backend backend, int steps, const std::function<void(int)>& st
       for (const int end = done + steps / kReports; done < end; ++done) step(done);
     });
     const struct mallinfo2 heap = mallinfo2();
-    std::printf("  after %6d: heap %8.3f MB, resident %6.1f MB, device %5.0f MB, %8.1f us each\n", done,
-                (heap.uordblks + heap.hblkhd) / 1048576.0, resident_megabytes(), device_megabytes(backend),
-                1e6 * seconds * kReports / steps);
+    std::println("  after {:6}: heap {:8.3f} MB, resident {:6.1f} MB, device {:5.0f} MB, {:8.1f} us each",
+                 done, (heap.uordblks + heap.hblkhd) / 1048576.0, resident_megabytes(),
+                 device_megabytes(backend), 1e6 * seconds * kReports / steps);
   }
 }
 
@@ -111,9 +111,9 @@ void measure_cost(Backend backend, const Cascade& cascade, const GreyImage& imag
     hits = detector.detect(view, {.min_neighbors = 0}).size();
     seconds = seconds_of([&] { static_cast<void>(detector.detect(view)); });
   });
-  std::printf("  %5.1f MP, %7zu hits: %8.1f ms, host peak +%.0f MB, device +%.0f MB\n",
-              image.pixels.size() / 1e6, hits, 1e3 * seconds, host_peak,
-              device_megabytes(backend) - device_before);
+  std::println("  {:5.1f} MP, {:7} hits: {:8.1f} ms, host peak +{:.0f} MB, device +{:.0f} MB",
+               image.pixels.size() / 1e6, hits, 1e3 * seconds, host_peak,
+               device_megabytes(backend) - device_before);
 }
 
 void more_pixels(Backend backend) {
@@ -155,7 +155,7 @@ void wrapping_integrals(Backend backend) {
     const auto found = Detector(Cascade::from_memory(cascades[kind]), {backend}).detect(view, options);
     const std::string name = std::string(colours[colour]) + ", " + names[kind];
     expect(found == VariantDetector({}, model::load_bytes(cascades[kind])).detect(view, options).hits, name);
-    std::printf("  120 MP of %s: the reference's %zu hits\n", name.c_str(), found.size());
+    std::println("  120 MP of {}: the reference's {} hits", name, found.size());
   });
 }
 
@@ -180,12 +180,12 @@ int main(int argc, char** argv) try {
   for (const std::string& name : names) {
     const auto* part = std::ranges::find_if(kParts, [&](const auto& known) { return name == known.name; });
     if (part == kParts.end()) throw std::runtime_error("there is no part named " + name);
-    std::puts(part->name);
+    std::println("{}", part->name);
     part->run(backend);
     std::fflush(stdout);
   }
   return 0;
 } catch (const std::exception& error) {
-  std::cerr << "soak: " << error.what() << '\n';
+  std::println(stderr, "soak: {}", error.what());
   return 1;
 }

@@ -54,7 +54,7 @@ TEST(Train, LearnsAnObjectWithEachKindOfFeature) {
     EXPECT_LE(tally.false_boxes, 2);
     EXPECT_EQ(trained.ending, features == Features::lbp ? Ending::size_reached : Ending::false_rate_reached);
     EXPECT_EQ(trained.held_out.size(), 8);
-    EXPECT_EQ(trained.xml.find("<tilted>1") != std::string::npos, features == Features::haar_tilted);
+    EXPECT_EQ(trained.xml.contains("<tilted>1"), features == Features::haar_tilted);
   }
 }
 
@@ -110,7 +110,7 @@ TEST(Train, ResumingACompleteCascadeChangesNothing) {
 }
 
 TEST(Train, OneTurnOfFlatBackgroundDoesNotEndIt) {
-  const GreyImage flat{1100, 1000, std::vector<std::uint8_t>(std::size_t{1100} * 1000, 90)};
+  const GreyImage flat{1100, 1000, std::vector<std::uint8_t>(1100UZ * 1000, 90)};
   const GreyImage busy = patchwork_image(1100, 1000, 1);
   for (const bool is_flat_first : {false, true}) {
     TrainingSet set = badge_set(5);
@@ -199,7 +199,7 @@ TEST(Train, NamesWhatItCannotLearnFrom) {
               HasSubstr("as large as the window"));
   EXPECT_EQ(message([](Set, Choices options) { options.speed = 0; }), "speed must be from 0.1 to 10");
   EXPECT_THAT(message([](Set, Choices options) { options.resume = "<html>"; }), HasSubstr("cannot load"));
-  const GreyImage flat{96, 96, std::vector<std::uint8_t>(std::size_t{96} * 96, 90)};
+  const GreyImage flat{96, 96, std::vector<std::uint8_t>(96UZ * 96, 90)};
   EXPECT_THAT(message([&](Set set, Choices) {
                 set.open = [&](std::size_t, const auto& read) { read(view_of(flat)); };
               }),

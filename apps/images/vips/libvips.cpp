@@ -2,6 +2,7 @@
 
 #include <gmodule.h>
 
+#include <format>
 #include <mutex>
 #include <new>
 #include <shared_mutex>
@@ -16,7 +17,7 @@ namespace {
 std::string first_cause(std::string_view log) {
   std::string_view line = log.substr(0, log.find('\n'));
   // Except that libheif finds the end of a file by seeking past it.
-  if (line.find("bad seek") != std::string_view::npos && line.size() + 1 < log.size()) {
+  if (line.contains("bad seek") && line.size() + 1 < log.size()) {
     return first_cause(log.substr(line.size() + 1));
   }
   if (const std::size_t colon = line.find(": "); colon != std::string_view::npos)
@@ -42,7 +43,7 @@ bool has_operation(const char* operation, const char* module) {
   static std::mutex loading;
   const std::scoped_lock lock(loading);
   if (module && vips_type_find("VipsOperation", operation) == 0) {
-    const std::string path = fmt::format("{}/vips-modules-{}.{}/vips-{}", HAARDETECT_VIPS_LIBDIR,
+    const std::string path = std::format("{}/vips-modules-{}.{}/vips-{}", HAARDETECT_VIPS_LIBDIR,
                                          vips_version(0), vips_version(1), module);
     g_module_open(path.c_str(), G_MODULE_BIND_LAZY);
   }

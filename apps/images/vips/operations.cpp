@@ -1,3 +1,4 @@
+#include <format>
 #include <memory>
 #include <vector>
 #include <vips/vips8>
@@ -51,7 +52,7 @@ Photo resize(const Photo& photo, double zoom) {
 
 Photo letter(const std::string& text, int font_size) {
   const std::unique_ptr<char, decltype(&g_free)> markup(g_markup_escape_text(text.c_str(), -1), g_free);
-  const std::string font = fmt::format("sans bold {}px", font_size);
+  const std::string font = std::format("sans bold {}px", font_size);
   return render([&] { return VImage::text(markup.get(), VImage::option()->set("font", font.c_str())); });
 }
 

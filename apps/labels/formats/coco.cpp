@@ -1,3 +1,4 @@
+#include <format>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
@@ -12,7 +13,7 @@ using Json = nlohmann::json;
 // Exporters differ in whether numbers and ids are strings.
 std::string text_of(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return fmt::format("{}", value.get<double>());
+  if (value.is_number_float()) return std::format("{:.17g}", value.get<double>());  // 100000.0 is 100000.
   return value.is_structured() || value.is_null() ? "" : value.dump();
 }
 
@@ -41,7 +42,7 @@ void for_each_item(const TextFile& file, const Json& root, const char* key, Visi
   const Json& list = root.at(key);
   if (!list.is_array()) throw Failure(R"({}: "{}" is not a list)", file.name(), key);
   for (std::size_t i = 0; i < list.size(); ++i) {
-    visit(Item{&list[i], fmt::format("{}: {}[{}]", file.name(), key, i)});
+    visit(Item{&list[i], std::format("{}: {}[{}]", file.name(), key, i)});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <memory>
 #include <utility>
 
@@ -34,7 +35,7 @@ TextFile::TextFile(std::string name, std::string_view bytes) : name_(std::move(n
     converted = from_utf16(name_, bytes);
     bytes = converted;
   }
-  if (bytes.find('\0') != std::string_view::npos) {
+  if (bytes.contains('\0')) {
     throw Failure("{}: this is not text in UTF-8, or in UTF-16 with a byte-order mark", name_);
   }
   text_.reserve(bytes.size() + 1);
@@ -60,7 +61,7 @@ std::vector<Line> TextFile::lines() const {
   return lines;
 }
 
-std::string TextFile::place(const Line& line) const { return fmt::format("{}:{}", name_, line.number); }
+std::string TextFile::place(const Line& line) const { return std::format("{}:{}", name_, line.number); }
 
 std::string TextFile::place_of_byte(std::ptrdiff_t offset) const {
   const auto end = std::ranges::lower_bound(line_ends_, static_cast<std::size_t>(offset));

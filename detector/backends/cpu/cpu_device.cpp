@@ -93,10 +93,10 @@ class CpuEngine final : public Engine {
       if (job.next_band < bands.size()) found[thread] = kernels_.scan(plan_, job);
     });
     const std::size_t count =
-        std::transform_reduce(found.begin(), found.end(), std::size_t{0}, std::plus(), std::ranges::size);
+        std::transform_reduce(found.begin(), found.end(), 0UZ, std::plus(), std::ranges::size);
     Hits hits = std::move(found[0]);
     reserve_in_huge_pages(hits, count);
-    for (const Hits& more : std::span(found).subspan(1)) hits.insert(hits.end(), more.begin(), more.end());
+    for (const Hits& more : std::span(found).subspan(1)) hits.append_range(more);
     return hits;
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <concepts>
 #include <exception>
+#include <format>
 #include <haardetect/haardetect.hpp>
 #include <new>
 #include <span>
@@ -250,7 +251,7 @@ haar_status haar_tracker_track(const haar_tracker* tracker, int32_t id, haar_tra
   return guarded([&] {
     const std::vector<haar::Track>& tracks = required(tracker, "tracker")->tracker.tracks();
     if (id < 1 || id > std::ssize(tracks)) {
-      throw haar::ArgumentError("id is " + std::to_string(id) + ", which has not been given");
+      throw haar::ArgumentError(std::format("id is {}, which has not been given", id));
     }
     *required(track, "track") = haar::c::to_c(tracks[id - 1]);
   });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <format>
 #include <haardetect/error.hpp>
 #include <span>
 #include <string>
@@ -28,7 +29,7 @@ constexpr std::array kMemories = {Memory::host, Memory::device};
 template <class Value, std::size_t Count>
 Value look_up(const std::array<Value, Count>& values, std::int32_t number, const char* name) {
   if (number < 0 || std::cmp_greater_equal(number, Count)) {
-    throw ArgumentError(std::string(name) + " is " + std::to_string(number) + ", which is no known value");
+    throw ArgumentError(std::format("{} is {}, which is no known value", name, number));
   }
   return values[number];
 }
@@ -38,8 +39,9 @@ template <class Struct>
 Struct completed(const Struct* given, Struct defaults, std::size_t first_size, const char* name) {
   if (given == nullptr) return defaults;
   if (given->struct_size < first_size || given->struct_size > sizeof(Struct)) {
-    throw ArgumentError(std::string(name) + " struct_size is " + std::to_string(given->struct_size) +
-                        "; start from the struct's _INIT macro, with a header no newer than the library");
+    throw ArgumentError(std::format(
+        "{} struct_size is {}; start from the struct's _INIT macro, with a header no newer than the library",
+        name, given->struct_size));
   }
   std::memcpy(&defaults, given, given->struct_size);
   return defaults;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <format>
 #include <functional>
 #include <haardetect/error.hpp>
 #include <memory>
@@ -17,11 +18,8 @@ namespace {
 namespace nb = nanobind;
 
 [[noreturn]] void throw_bad_shape(const AnyArray& array, const std::string& fault) {
-  std::string shape;
-  for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
-    shape += (axis == 0 ? "" : ", ") + std::to_string(array.shape(axis));
-  }
-  throw ArgumentError("image shape is (" + shape + "): " + fault);
+  throw ArgumentError(
+      std::format("image shape is ({:n}): {}", std::span(array.shape_ptr(), array.ndim()), fault));
 }
 
 int length_of(const AnyArray& array, std::size_t axis) {
@@ -59,9 +57,9 @@ Channels channels_of(const AnyArray& array, std::size_t axis, bool rgb) {
                             rgb ? Channels::rgba : Channels::bgra};
   const std::size_t count = array.shape(axis);
   if (count >= 1 && count <= by_count.size()) return by_count[count - 1];
-  throw_bad_shape(array, "that is " + std::to_string(count) +
-                             " channels, not 1 to 4; check layout ('hwc' or 'chw'), and give a stack of "
-                             "images to detect_batch");
+  throw_bad_shape(array, std::format("that is {} channels, not 1 to 4; check layout ('hwc' or 'chw'), and "
+                                     "give a stack of images to detect_batch",
+                                     count));
 }
 
 // The image that the axes from `first` onwards describe.

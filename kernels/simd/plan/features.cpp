@@ -121,7 +121,7 @@ void plan_rects(const Feature& feature, int gain, FilterNode& node, std::vector<
     const auto weight = static_cast<std::int16_t>(static_cast<int>(feature.weights.at(i)));
     node.weights.at(i) = Constant(weight * gain);
     const auto four = signed_corners(feature.rects[i], feature.tilted, feature.reversed);
-    corners.insert(corners.end(), four.begin(), four.end());
+    corners.append_range(four);
   }
 }
 
@@ -157,7 +157,7 @@ void plan_scaled(const Feature& feature, double scale, FilterNode& node, std::ve
     const double rounded = std::rint(wanted);
     for_each_strip(feature.rects[i], feature.tilted, [&](const model::Rect& strip) {
       const auto four = corners_of(strip, feature.tilted);
-      corners.insert(corners.end(), four.begin(), four.end());
+      corners.append_range(four);
       strip_scales.emplace_back(static_cast<int>(rounded));
       start += wanted / 2;
       error += std::abs(wanted - rounded) / 2 + 0.01;

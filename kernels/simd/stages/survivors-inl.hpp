@@ -94,8 +94,7 @@ class Survivors {
 
   [[nodiscard]] std::vector<int> waiting_windows() const {
     std::vector<int> windows;
-    for (const WindowQueue& queue : queues_)
-      windows.insert(windows.end(), queue.windows().begin(), queue.windows().end());
+    for (const WindowQueue& queue : queues_) windows.append_range(queue.windows());
     return windows;
   }
 

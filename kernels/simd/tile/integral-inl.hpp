@@ -20,7 +20,7 @@ class Integrals {
       : layout_(&plan.layouts[Layout::plain]),
         has_tilted_(plan.cascade->has_tilted),
         max_height_(max_height),
-        plain_(std::size_t{2} * layout_->pitch * (max_height + 1) + kLanes),
+        plain_(2UZ * layout_->pitch * (max_height + 1) + kLanes),
         split_(plain_.at(std::ptrdiff_t{layout_->pitch} * (max_height + 1))),
         rising_(layout_->tilted_offset + max_height),
         falling_(layout_->tilted_offset + max_height + 1) {}

@@ -1,5 +1,5 @@
 # An outside project. It builds each program in the folder EXAMPLES against an installed haardetect.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(outside LANGUAGES CXX)
 
 find_package(haardetect 0.1 REQUIRED)

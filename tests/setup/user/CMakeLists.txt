@@ -1,5 +1,5 @@
 # A user's project. It builds PROGRAM with the haardetect in the folder SOURCE, or else with an installed one.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES C CXX)
 
 if(SOURCE)
