@@ -218,6 +218,14 @@ def test_coco_layouts(image):
     assert boxes("set") == boxes(labels) == [("a.png", 1, 2, 3, 4), ("a.png", 10, 20, 30.5, 40)]
 
 
+def test_a_coco_id_may_be_written_as_a_float():
+    blank("a.png")
+    content = json.loads((SEEDS / "coco.json").read_text())
+    content["images"][0]["id"] = 100000
+    content["annotations"][0]["image_id"] = 100000.0
+    assert boxes(save("a.json", json.dumps(content))) == [("a.png", 10, 20, 30.5, 40)]
+
+
 def test_crowds_and_difficult_objects_need_not_be_found():
     blank("a.png")
     assert boxes(save("a.json", coco(iscrowd=1, bbox=[0, 0, 99, 99]))) == [("a.png", 10, 20, 30.5, 40)]
