@@ -44,6 +44,8 @@ inline constexpr hn::ScalableTag<std::int32_t> kI32;
 inline constexpr hn::ScalableTag<float> kF32;
 inline constexpr hn::ScalableTag<double> kF64;
 
+inline constexpr hn::Half<hn::ScalableTag<std::uint8_t>> kPixels;  // One for each 16-bit lane.
+
 using U16 = hn::Vec<hn::ScalableTag<std::uint16_t>>;
 using I16 = hn::Vec<hn::ScalableTag<std::int16_t>>;
 using I32 = hn::Vec<hn::ScalableTag<std::int32_t>>;
@@ -111,6 +113,18 @@ class Buffer {
 HWY_INLINE I16 broadcast(const Constant& constant) {
   return hn::BitCast(kI16, hn::Set(kU32, constant.twice()));
 }
+
+HWY_INLINE I16 load_pixels(const std::uint8_t* pixels) {
+  return hn::PromoteTo(kI16, hn::LoadU(kPixels, pixels));
+}
+
+// The two pixels that each lane holds.
+struct PixelPairs {
+  HWY_INLINE explicit PixelPairs(U16 pairs)
+      : first(hn::And(pairs, hn::Set(kU16, 0xFF))), second(hn::ShiftRight<8>(pairs)) {}
+  U16 first;
+  U16 second;
+};
 
 template <class Vector, class Lanes>
 HWY_INLINE Vector add_where(Lanes lanes, Vector sum, Vector term) {

@@ -18,9 +18,6 @@ inline constexpr int kMaxStripPixels = 0xFFFF / 255;
 // The windows of a tile start within this many columns. A row of them then stays in the first cache.
 inline constexpr int kTileWidth = 512;
 
-// Windows are packed from runs of this many values. A square of longer ones would not fit the registers.
-constexpr int run_length(int lanes) { return std::max(lanes / 2, 8); }
-
 // The values in a row of one integral, with room for whole pairs of the widest vectors. `Edges` need all of
 // it.
 constexpr int row_length(int window_width) { return round_up(kTileWidth + window_width + 1, 64); }

@@ -24,7 +24,7 @@ constexpr int kEarlyNodes = 300;
 // Rough costs for a vector of windows, relative to loading one corner of neighbours. They never change a
 // result.
 constexpr double kPackedLoadCost = 0.8;
-constexpr double kValueCost = 2.5;  // Of a run.
+constexpr double kValueCost = 3.5;  // Of a packed integral.
 constexpr double kQueueCost = 150;
 constexpr double kRejectedShare = 0.5;
 // In a deep tree, neighbours tend to take one path, and packed windows each their own.
@@ -33,8 +33,8 @@ constexpr int kFewestDeepPacked = 4;
 
 Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const bool is_packed = kind == Layout::packed;
-  const int length = is_packed ? round_up(cascade.window_width + 1, run_length(lanes)) * lanes
-                               : row_length(cascade.window_width);
+  const int length =
+      is_packed ? (round_up(cascade.window_width, 2) + 1) * lanes : row_length(cascade.window_width);
   // An odd number of cache lines spreads the rows over the cache's sets.
   Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
   for (int x = 0; x <= cascade.window_width; ++x) {
@@ -46,16 +46,11 @@ Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
 
 class Planner {
  public:
-  Planner(const model::Tables& cascade, int lanes)
-      : cascade_(&cascade),
-        lanes_(lanes),
-        runs_in_row_(cascade.window_width / run_length(lanes) + 1),
-        runs_in_integral_(runs_in_row_ * (cascade.window_height + 1)) {
+  Planner(const model::Tables& cascade, int lanes) : cascade_(&cascade), lanes_(lanes) {
     plan_.cascade = &cascade;
     for (const Layout::Kind kind : {Layout::plain, Layout::split, Layout::packed}) {
       plan_.layouts.at(kind) = make_layout(cascade, kind, lanes);
     }
-    list_runs();
 
     const int most_nodes =
         has_deep_trees(cascade) || has_chains(cascade) ? kMaxCostlyFilterNodes : kMaxFilterNodes;
@@ -73,23 +68,9 @@ class Planner {
   Plan take() && { return std::move(plan_); }
 
  private:
-  void list_runs() {
-    for (int number = 0; number < runs_in_integral_ * (cascade_->has_tilted ? 2 : 1); ++number) {
-      const bool tilted = number >= runs_in_integral_;
-      const Point first{number % runs_in_row_ * run_length(lanes_),
-                        number % runs_in_integral_ / runs_in_row_};
-      plan_.runs.push_back({.plain = plan_.layouts[Layout::plain].offset(first, tilted),
-                            .packed = plan_.layouts[Layout::packed].offset(first, tilted),
-                            .length = std::min(cascade_->window_width + 1 - first.x, run_length(lanes_)),
-                            .number = number});
-    }
-    last_reader_.resize(plan_.runs.size(), -1);
-  }
-
   void add_stage(int index) {
     const model::Stage& source = cascade_->stages[index];
     const Losses losses = to_losses(*cascade_, index);
-    const std::vector<int> earlier_reader = last_reader_;
     loads_ = 0;
     plan_.nodes.resize(end_node(*cascade_, index));
     plan_forks(*cascade_, index, losses, std::span(plan_.nodes).subspan(source.first_node));
@@ -106,33 +87,26 @@ class Planner {
         .carried_share = Constant(losses.carried_share),
         .own_share = Constant(losses.own_share),
         .reject_above = Constant(losses.reject_above),
-        .accept_above = Constant(losses.accept_above),
-        .runs = {}};
+        .accept_above = Constant(losses.accept_above)};
     if (stage.is_stumps) {
       // Long stretches of one shape are easier for the processor to predict.
       std::ranges::stable_sort(plan_.nodes.begin() + stage.first_node, plan_.nodes.end(), {},
                                &FilterNode::shape);
     }
-    int new_runs = 0;
-    for (const Run& run : plan_.runs) {
-      if (last_reader_[run.number] != index) continue;
-      stage.runs.push_back(run);
-      if (earlier_reader[run.number] < std::max(index - 2, 0)) ++new_runs;
-    }
-    choose_when_to_pack(stage, new_runs);
-    plan_.stages.push_back(std::move(stage));
+    choose_when_to_pack(stage);
+    plan_.stages.push_back(stage);
   }
 
   // Packing is only put off for the windows that pass the stage: it is saved for those that fail.
-  void choose_when_to_pack(FilterStage& stage, int new_runs) const {
+  void choose_when_to_pack(FilterStage& stage) const {
     if (has_deep_trees(*cascade_)) {
       stage.fewest_neighbours = kFewestDeepNeighbours;
       stage.fewest_packed = kFewestDeepPacked;
       return;
     }
-    const double run_cost = kValueCost * run_length(lanes_);
-    const double packed_cost = loads_ * kPackedLoadCost + new_runs * run_cost * (1 - kRejectedShare);
-    const double packing_cost = kQueueCost + static_cast<double>(stage.runs.size()) * run_cost;
+    const int values = cascade_->window_width * cascade_->window_height * (cascade_->has_tilted ? 2 : 1);
+    const double packed_cost = loads_ * kPackedLoadCost;
+    const double packing_cost = kQueueCost + values * kValueCost;
     const double cost_of_one = (packed_cost + packing_cost * kRejectedShare) / lanes_;
     stage.fewest_neighbours = 1 + static_cast<int>(loads_ / cost_of_one);
     stage.fewest_packed = 1 + static_cast<int>(packed_cost / cost_of_one);
@@ -140,18 +114,12 @@ class Planner {
 
   void add_feature(int index, FilterNode& node) {
     corners_.clear();
-    const bool tilted = cascade_->kind == model::FeatureKind::haar && cascade_->nodes[index].tilted != 0;
     if (cascade_->kind == model::FeatureKind::haar) {
       add_haar_feature(index, node);
     } else {
       add_lbp_feature(index, node);
     }
     loads_ += static_cast<int>(corners_.size());
-    const int stage = static_cast<int>(plan_.stages.size());
-    for (const Point corner : corners_) {
-      last_reader_[(tilted ? runs_in_integral_ : 0) + corner.y * runs_in_row_ +
-                   corner.x / run_length(lanes_)] = stage;
-    }
   }
 
   void add_haar_feature(int index, FilterNode& node) {
@@ -190,12 +158,9 @@ class Planner {
 
   const model::Tables* cascade_;
   int lanes_;
-  int runs_in_row_;
-  int runs_in_integral_;
   Plan plan_;
-  std::vector<int> last_reader_;  // By run: a stage.
-  std::vector<Point> corners_;    // Of the latest node.
-  int loads_ = 0;                 // Of the latest stage.
+  std::vector<Point> corners_;  // Of the latest node.
+  int loads_ = 0;               // Of the latest stage.
 };
 
 }  // namespace

@@ -53,14 +53,6 @@ struct FilterNode {
   Branch right;
 };
 
-// Up to `run_length` integral values in a row of a window, as offsets in the plain and the packed layout.
-struct Run {
-  int plain;
-  int packed;
-  int length;
-  int number;
-};
-
 struct FilterStage {
   int first_node = 0;
   int end_node = 0;
@@ -72,7 +64,6 @@ struct FilterStage {
   Constant own_share;
   Constant reject_above;
   Constant accept_above;
-  std::vector<Run> runs;  // What the stage reads.
   // With fewer live windows than this in a vector, it is cheaper to pack them with others. 1 or more.
   int fewest_neighbours = 0;
   int fewest_packed = 0;
@@ -81,7 +72,6 @@ struct FilterStage {
 struct Plan {
   const model::Tables* cascade = nullptr;
   std::array<Layout, Layout::kKinds> layouts;
-  std::vector<Run> runs;  // Of a whole window.
 
   std::vector<FilterStage> stages;   // The first stage at least, and in a long cascade not all.
   std::size_t first_late_stage = 0;  // From here on, a tile's last few windows wait for those of other tiles.

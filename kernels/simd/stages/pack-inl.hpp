@@ -1,4 +1,5 @@
-// Copies scattered windows side by side, so that plain loads can serve them again.
+// Puts scattered windows side by side, so that plain loads can serve them again. Their pixels are transposed
+// and integrated anew, which moves half as many bytes as copying their integrals would.
 
 #if defined(HAAR_SIMD_PACK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HAAR_SIMD_PACK_INL
@@ -10,9 +11,8 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <utility>
-#include <vector>
 
+#include "kernels/simd/diagonals-inl.hpp"
 #include "kernels/simd/stages/nodes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,47 +21,31 @@ namespace haar::kernels::simd::HWY_NAMESPACE {
 class PackedWindows {
  public:
   explicit PackedWindows(const Plan& plan)
-      : values_(static_cast<std::size_t>(plan.layouts[Layout::packed].pitch) *
-                (plan.cascade->window_height + 1)),
-        batch_of_run_(plan.runs.size()) {}
+      : cascade_(plan.cascade),
+        pitch_(plan.layouts[Layout::packed].pitch),
+        values_(static_cast<std::size_t>(pitch_) * (cascade_->window_height + 1) + kLanes),
+        diagonals_(
+            plan.layouts[Layout::packed],
+            cascade_->has_tilted ? (cascade_->window_width + cascade_->window_height + 1) * kLanes : 0) {
+    std::fill_n(values_.at(0), kLanes + pitch_, 0);
+  }
 
-  // Starts on up to a vector of the windows in a `Tile` or on a `Shelf`.
+  // Takes up to a vector of the windows in a `Tile` or on a `Shelf`.
   template <class Store>
-  void start_batch(const Store& store, std::span<const int> windows, bool with_losses) {
-    integrals_ = store.plain();
-    ++batch_;
+  void pack(const Store& store, std::span<const int> windows, bool with_losses) {
     lanes_ = first_lanes(static_cast<int>(windows.size()));
     // Idle lanes repeat the first window.
     windows_.fill(windows[0]);
     std::ranges::copy(windows, windows_.begin());
-    const auto each_window = [&](auto value_of) {
+    const auto each_window = [&](auto value_of) HAAR_LAMBDA {
       std::array<decltype(value_of(0)), kLanes> values;
-      std::ranges::transform(windows_, values.begin(), value_of);
+      for (int lane = 0; lane < kLanes; ++lane) values[lane] = value_of(windows_[lane]);
       return values;
     };
-    positions_ = each_window([&](int window) { return store.plain_offset(window); });
+    positions_ = each_window([&](int window) { return store.pixel_offset(window); });
     if (store.has_contrast()) deviations_ = each_window([&](int window) { return store.deviation(window); });
     if (with_losses) losses_ = each_window([&](int window) { return store.loss(window); });
-  }
-
-  // Copies those of the runs that the batch lacks.
-  HWY_NOINLINE void fetch(std::span<const Run> runs) {
-    const std::uint64_t batch = batch_;
-    std::uint64_t* batch_of_run = batch_of_run_.data();
-    const std::uint16_t* integrals = integrals_;
-    std::uint16_t* values = values_.at(0);
-    const auto is_new = [&](const Run& run) {
-      return std::exchange(batch_of_run[run.number], batch) != batch;
-    };
-    for (auto run = runs.begin(); run != runs.end(); ++run) {
-      if (!is_new(*run)) continue;
-      if (kSide < kLanes && run + 1 != runs.end() && run[1].plain == run->plain + kSide && is_new(run[1])) {
-        transpose_two(integrals + run->plain, values + run->packed, kSide + run[1].length);
-        ++run;
-      } else {
-        transpose_one(integrals + run->plain, values + run->packed);
-      }
-    }
+    integrate(store.pixels(), store.pixel_pitch());
   }
 
   [[nodiscard]] WindowVector vector() const {
@@ -70,11 +54,12 @@ class PackedWindows {
   [[nodiscard]] int window(int lane) const { return windows_[lane]; }
   [[nodiscard]] std::int16_t loss(int lane) const { return losses_[lane]; }
   [[nodiscard]] Source source() {
-    return {Layout::packed, values_.at(0), deviations_.data(), losses_.data()};
+    return {Layout::packed, values_.at(kLanes), deviations_.data(), losses_.data()};
   }
 
  private:
-  static constexpr int kSide = run_length(kLanes);  // Of the squares that are transposed.
+  // Of the squares that are transposed, in pairs of pixels. A larger one would not fit the registers.
+  static constexpr int kSide = std::max(kLanes / 2, kBlockLanes);
 
   // Swaps parts between two vectors, which is one step of a transposition.
   template <int kPartLanes>
@@ -106,51 +91,61 @@ class PackedWindows {
   }
 
   // Interleaving leaves the eight columns of a block in bit-reversed order.
-  static constexpr int row_with_column(int x) { return (x % kSide & ~5) | (x & 1) << 2 | (x & 4) >> 2; }
+  static constexpr int row_with_column(int x) { return (x & ~5) | (x & 1) << 2 | (x & 4) >> 2; }
 
-  // A vector holds this run of as many windows as fit.
-  HWY_INLINE void transpose_one(const std::uint16_t* source, std::uint16_t* target) const {
+  HWY_NOINLINE void integrate(const std::uint8_t* pixels, std::ptrdiff_t pixel_pitch) {
+    const int width = cascade_->window_width;
+    const int height = cascade_->window_height;
+    const std::ptrdiff_t pitch = pitch_;
+    const bool has_tilted = cascade_->has_tilted;
+    if (has_tilted) diagonals_.clear();
+    std::uint16_t* row = values_.at(kLanes);
+    for (int y = 1; y <= height; ++y, pixels += pixel_pitch) {
+      row += pitch;
+      U16 sum = hn::Zero(kU16);
+      hn::Store(sum, kU16, row);
+      for (int x = 0; x < width; x += 2 * kSide)
+        integrate_square(pixels + x, width - x, row + std::ptrdiff_t{x + 1} * kLanes, pitch, sum);
+      if (has_tilted) {
+        diagonals_.add(row, (width + 1) * kLanes,
+                       {.left = -kLanes, .rising = y * kLanes, .falling = (height - y) * kLanes});
+      }
+    }
+  }
+
+  // Goes on along a row, whose pixels so far add up to `sum`.
+  HWY_INLINE void integrate_square(const std::uint8_t* pixels, int pixels_left, std::uint16_t* values,
+                                   std::ptrdiff_t pitch, U16& sum) const {
     const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
       const auto low = load_offsets<2>(&positions_[first]);
       const auto high = load_offsets<2>(&positions_[kLanes - kSide + first]);
-      for (const int i : {0, 1})
-        rows[i] = once(load_parts_at<kLanes / kSide>(kU16, source, std::array{low[i], high[i]}.data()));
+      for (const int i : {0, 1}) {
+        rows[i] = once(hn::BitCast(
+            kU16, load_parts_at<kLanes / kSide>(kU8, pixels, std::array{low[i], high[i]}.data())));
+      }
     };
     VectorArray<U16, kSide> rows;
     load_squares<kSide>(load_two, 0, rows);
-    HWY_UNROLL(16)
-    for (int x = 0; x < kSide; ++x)
-      hn::Store(rows[row_with_column(x)], kU16, target + std::ptrdiff_t{x} * kLanes);
-  }
-
-  // Neighbouring runs need half as many loads: a vector holds both, of one window. Half of the windows go at
-  // a time.
-  HWY_INLINE void transpose_two(const std::uint16_t* source, std::uint16_t* target, int length) const {
-    const auto load_two = [&](int first, U16* rows) HAAR_LAMBDA {
-      const auto offsets = load_offsets<2>(&positions_[first]);
-      for (const int i : {0, 1}) rows[i] = once(hn::LoadU(kU16, source + offsets[i]));
+    const std::uint16_t* above = values - pitch;
+    const auto add = [&](std::ptrdiff_t x, U16 column) HAAR_LAMBDA {
+      sum = hn::Add(sum, column);
+      hn::Store(hn::Add(sum, hn::Load(kU16, above + x * kLanes)), kU16, values + x * kLanes);
     };
-    const hn::Half<hn::ScalableTag<std::uint16_t>> half;
-    HWY_UNROLL(1)
-    for (int first = 0; first < kLanes; first += kSide) {
-      VectorArray<U16, kSide> rows;
-      load_squares<kSide>(load_two, first, rows);
-      HWY_UNROLL(32)
-      for (int x = 0; x < kLanes; ++x) {
-        if (x > kSide && x >= length) break;
-        const U16 row = rows[row_with_column(x)];
-        hn::Store(x < kSide ? hn::LowerHalf(half, row) : hn::UpperHalf(half, row), half,
-                  target + std::ptrdiff_t{x} * kLanes + first);
-      }
+    HWY_UNROLL(16)
+    for (int x = 0; x < 2 * kSide; x += 2) {
+      if (x > 0 && x >= pixels_left) break;
+      const auto [first, second] = PixelPairs(rows[row_with_column(x / 2)]);
+      add(x, first);
+      add(x + 1, second);
     }
   }
 
   alignas(64) std::array<std::int16_t, kLanes> deviations_{};
   alignas(64) std::array<std::int16_t, kLanes> losses_{};
-  Buffer<std::uint16_t> values_;
-  std::vector<std::uint64_t> batch_of_run_;
-  std::uint64_t batch_ = 0;
-  const std::uint16_t* integrals_ = nullptr;
+  const model::Tables* cascade_;
+  int pitch_;
+  Buffer<std::uint16_t> values_;  // After one vector, for `Diagonals` to read.
+  Diagonals diagonals_;
   LaneSet lanes_ = 0;
   std::array<int, kLanes> windows_{};
   std::array<int, kLanes> positions_{};

@@ -81,11 +81,10 @@ class Survivors {
       WindowQueue& queue = queues_[stage];
       while (queue.size() >= (stage < first_waiting ? 1 : kLanes)) {
         if (stage < plan_->stages.size()) {
-          packed_.start_batch(*store_, queue.pop(), plan_->stages[stage].continues);
+          packed_.pack(*store_, queue.pop(), plan_->stages[stage].continues);
           filter_batch(stage, queue.size() == 0 ? first_waiting : 0);
         } else {
-          packed_.start_batch(*store_, queue.pop(), false);
-          packed_.fetch(plan_->runs);
+          packed_.pack(*store_, queue.pop(), false);
           check(packed_.source(), packed_.vector(), [&](int lane) { return packed_.window(lane); });
         }
       }
@@ -107,7 +106,6 @@ class Survivors {
     WindowVector vector = packed_.vector();
     bool is_alone = true;
     while (true) {
-      packed_.fetch(plan_->stages[stage].runs);
       filter_.judge(plan_->stages[stage], packed_.source(), vector);
       if (++stage == plan_->stages.size() || vector.live == 0) break;
       is_alone = is_alone && stage < first_with_company && queues_[stage].size() == 0;

@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <vector>
 
 #include "kernels/simd/lanes-inl.hpp"
 #include "kernels/window_arithmetic.hpp"
@@ -15,26 +16,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// One window's exact `spread`, from the pixels that its plain integral holds.
+// One window's exact `spread`.
 [[nodiscard]] HWY_NOINLINE inline std::int64_t spread_at(const model::Tables& cascade,
-                                                         const std::uint16_t* integral,
-                                                         std::ptrdiff_t pitch) {
+                                                         const std::uint8_t* window, std::ptrdiff_t pitch) {
   const model::Rect rect = contrast_rect(cascade.window_width, cascade.window_height);
   I32 sum = hn::Zero(kI32);
   I32 squares = hn::Zero(kI32);
   for (int x = 0; x < rect.width; x += kLanes) {
     const Mask inside = to_mask(kI16, first_lanes(rect.width - x));
-    const auto column_down_to = [&](int y) HWY_ATTR {
-      const std::uint16_t* corner = integral + (rect.y + y) * pitch + rect.x + x;
-      return hn::BitCast(kI16, hn::Sub(hn::LoadU(kU16, corner + 1), hn::LoadU(kU16, corner)));
-    };
-    I16 above = column_down_to(0);
-    for (int y = 1; y <= rect.height; ++y) {
-      const I16 below = column_down_to(y);
-      const I16 pixels = hn::IfThenElseZero(inside, hn::Sub(below, above));
+    for (int y = rect.y; y < rect.y + rect.height; ++y) {
+      const I16 pixels = hn::IfThenElseZero(inside, load_pixels(window + y * pitch + rect.x + x));
       sum = hn::Add(sum, add_pairs_of_products(pixels, hn::Set(kI16, 1)));
       squares = hn::Add(squares, add_pairs_of_products(pixels, pixels));
-      above = below;
     }
   }
   const auto total = [](I32 lanes)
@@ -50,7 +43,7 @@ class Contrast {
   explicit Contrast(const model::Tables& cascade)
       : rect_(contrast_rect(cascade.window_width, cascade.window_height)),
         length_(row_length(cascade.window_width)),
-        rows_(rect_.height * length_),
+        mid_grey_(length_, kMidGrey),
         sums_(length_),
         pair_squares_(length_ / 2),
         first_squares_(length_ / 2),
@@ -60,19 +53,18 @@ class Contrast {
   HWY_NOINLINE void start_tile(int width, int step) {
     width_ = width;
     step_ = step;
-    oldest_ = 0;
-    for (int y = 0; y < rect_.height; ++y) std::fill_n(rows_.at(y * length_), width, 0);
+    rows_ = 0;
     std::fill_n(sums_.at(0), width, 0);
     std::fill_n(pair_squares_.at(0), width / 2, 0);
     std::fill_n(first_squares_.at(0), width / 2, 0);
   }
 
   // Slides each column's sums down by a row. Pixels count less 128, which leaves the variance as it is and
-  // lets a column's sum fit 16 bits and a window's squares 32. The value before `pixels` must be a grey
-  // level.
-  HWY_NOINLINE void add_row(const std::uint16_t* pixels) {
-    std::int16_t* oldest = rows_.at(oldest_ * length_);
-    oldest_ = oldest_ + 1 == rect_.height ? 0 : oldest_ + 1;
+  // lets a column's sum fit 16 bits and a window's squares 32. The earlier rows must still lie above this
+  // one, each with a value before it.
+  HWY_NOINLINE void add_row(const std::uint8_t* pixels, std::ptrdiff_t pitch) {
+    const std::uint8_t* newest = pixels - 1;
+    const std::uint8_t* oldest = ++rows_ > rect_.height ? newest - rect_.height * pitch : mid_grey_.data();
     std::int16_t* sums = sums_.at(0);
     int* pair_squares = pair_squares_.at(0);
     int* first_squares = first_squares_.at(0);
@@ -80,12 +72,11 @@ class Contrast {
     const auto add_to = [](int* place, I32 change)
                             HAAR_LAMBDA { hn::Store(hn::Add(hn::Load(kI32, place), change), kI32, place); };
     for (std::ptrdiff_t x = 0, width = width_; x < width; x += kLanes) {
-      const I16 entering = hn::Sub(hn::BitCast(kI16, hn::LoadU(kU16, pixels + x - 1)), hn::Set(kI16, 128));
-      const I16 leaving = hn::Load(kI16, oldest + x);
-      hn::Store(entering, kI16, oldest + x);
+      const I16 entering = load_pixels(newest + x);
+      const I16 leaving = load_pixels(oldest + x);
       const I16 change = hn::Sub(entering, leaving);
       hn::Store(hn::Add(hn::Load(kI16, sums + x), change), kI16, sums + x);
-      const I16 both = hn::Add(entering, leaving);
+      const I16 both = hn::Sub(hn::Add(entering, leaving), hn::Set(kI16, 2 * kMidGrey));
       add_to(pair_squares + x / 2, add_pairs_of_products(change, both));
       if (splits_pairs) add_to(first_squares + x / 2, add_pairs_of_products(firsts_of(change), both));
     }
@@ -125,6 +116,8 @@ class Contrast {
   [[nodiscard]] int area() const { return pixels_in(rect_, false); }
 
  private:
+  static constexpr std::uint8_t kMidGrey = 128;
+
   [[nodiscard]] bool windows_split_pairs() const { return step_ == 1 || rect_.width % 2 == 1; }
   static HWY_INLINE I16 firsts_of(I16 pairs) { return hn::OddEven(hn::Zero(kI16), pairs); }
 
@@ -157,15 +150,15 @@ class Contrast {
 
   model::Rect rect_;
   std::ptrdiff_t length_;
-  Buffer<std::int16_t> rows_;  // A ring of the rows that the columns' sums cover.
-  Buffer<std::int16_t> sums_;  // By column.
+  std::vector<std::uint8_t> mid_grey_;  // What leaves the sums until they cover enough rows.
+  Buffer<std::int16_t> sums_;           // By column.
   Buffer<int> pair_squares_;
   Buffer<int> first_squares_;
   Buffer<int> sum_totals_;  // These two run along the row.
   Buffer<int> square_totals_;
   int width_ = 0;
   int step_ = 1;
-  int oldest_ = 0;
+  int rows_ = 0;
 };
 
 }  // namespace haar::kernels::simd::HWY_NAMESPACE

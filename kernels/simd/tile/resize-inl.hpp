@@ -58,7 +58,7 @@ class Resizer {
     }
   }
 
-  HWY_NOINLINE void resize_row(int y, std::uint16_t* HWY_RESTRICT pixels) {
+  HWY_NOINLINE void resize_row(int y, std::uint8_t* HWY_RESTRICT pixels) {
     Tap tap = resize_tap(y, ratio_y_, image_.height);
     if (tap.weight == 256) tap = {tap.index + 1, 0};
     if (lower_row_ == tap.index) {
@@ -80,7 +80,8 @@ class Resizer {
       // A negative difference wraps by 2^16, which adds `weight` to the product's high half.
       const U16 rise = hn::Sub(hn::MulHigh(hn::Sub(lower, upper), weight),
                                hn::IfThenElseZero(hn::Lt(lower, upper), weight));
-      hn::Store(hn::ShiftRight<8>(hn::Add(hn::Add(upper, hn::Set(kU16, 128)), rise)), kU16, pixels + x);
+      const U16 resized = hn::ShiftRight<8>(hn::Add(hn::Add(upper, hn::Set(kU16, 128)), rise));
+      hn::Store(hn::DemoteTo(kPixels, hn::BitCast(kI16, resized)), kPixels, pixels + x);
     }
   }
 

@@ -9,6 +9,7 @@
 #endif
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -18,19 +19,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace haar::kernels::simd::HWY_NAMESPACE {
 
-// Its windows are numbered from 0. Their integrals stand side by side in rows, in the plain layout.
+// Its windows are numbered from 0. Their pixels stand one below another.
 class Shelf {
  public:
   explicit Shelf(const Plan& plan)
       : cascade_(plan.cascade),
-        layout_(&plan.layouts[Layout::plain]),
-        width_(round_up(cascade_->window_width + 1, kLanes)),
-        windows_in_row_(layout_->tilted_offset / width_),
-        row_values_(layout_->pitch * (cascade_->window_height + 1)),
-        rows_(std::max(kUsualValues / row_values_, divide_up(2 * kLanes, windows_in_row_))),
-        integrals_(static_cast<std::size_t>(rows_) * row_values_) {}
+        pitch_(round_up(cascade_->window_width, kLanes)),
+        window_bytes_(pitch_ * cascade_->window_height),
+        capacity_(std::max(kUsualBytes / window_bytes_, 2 * kLanes)),
+        pixels_(static_cast<std::size_t>(capacity_) * window_bytes_ + kLanes) {}
 
-  [[nodiscard]] int capacity() const { return rows_ * windows_in_row_; }
+  [[nodiscard]] int capacity() const { return capacity_; }
   [[nodiscard]] bool is_full() const { return free_.empty() && std::ssize(windows_) == capacity(); }
 
   // Frees the places of all other windows.
@@ -44,26 +43,29 @@ class Shelf {
   // Returns the window's number on the shelf.
   int add(const Tile& tile, int window, bool with_loss) {
     const int number = take_place();
-    const int offset = number / windows_in_row_ * row_values_ + number % windows_in_row_ * width_;
     windows_[number] = {.hit = tile.hit(window, 0),
-                        .offset = offset,
                         .deviation = has_contrast() ? tile.deviation(window) : std::int16_t{0},
                         .loss = with_loss ? tile.loss(window) : std::int16_t{0}};
-    const std::uint16_t* source = tile.plain() + tile.plain_offset(window);
-    copy_integral(source, offset);
-    if (cascade_->has_tilted) copy_integral(source + layout_->tilted_offset, offset + layout_->tilted_offset);
+    const std::uint8_t* source = tile.pixels() + tile.pixel_offset(window);
+    std::uint8_t* target = pixels_.at(pixel_offset(number));
+    const std::ptrdiff_t source_pitch = tile.pixel_pitch();
+    for (std::ptrdiff_t x = 0, pitch = pitch_, rows = cascade_->window_height; x < pitch; x += kLanes) {
+      for (int y = 0; y < rows; ++y)
+        std::memcpy(target + y * pitch + x, source + y * source_pitch + x, kLanes);
+    }
     return number;
   }
 
   // These are as in `Tile`.
   [[nodiscard]] bool has_contrast() const { return cascade_->kind == model::FeatureKind::haar; }
-  [[nodiscard]] const std::uint16_t* plain() const { return integrals_.at(0); }
-  [[nodiscard]] int plain_offset(int window) const { return windows_[window].offset; }
+  [[nodiscard]] const std::uint8_t* pixels() const { return pixels_.at(0); }
+  [[nodiscard]] int pixel_pitch() const { return pitch_; }
+  [[nodiscard]] int pixel_offset(int window) const { return window * window_bytes_; }
   [[nodiscard]] std::int16_t deviation(int window) const { return windows_[window].deviation; }
   [[nodiscard]] std::int16_t loss(int window) const { return windows_[window].loss; }
   void set_loss(int window, std::int16_t loss) { windows_[window].loss = loss; }
   [[nodiscard]] float norm(int window) const {
-    return contrast_norm(spread_at(*cascade_, plain() + plain_offset(window), layout_->pitch));
+    return contrast_norm(spread_at(*cascade_, pixels() + pixel_offset(window), pitch_));
   }
   [[nodiscard]] Hit hit(int window, double score) const {
     Hit found = windows_[window].hit;
@@ -72,11 +74,10 @@ class Shelf {
   }
 
  private:
-  static constexpr int kUsualValues = 200'000;
+  static constexpr int kUsualBytes = 200'000;
 
   struct Window {
     Hit hit;
-    int offset = 0;
     std::int16_t deviation = 0;
     std::int16_t loss = 0;
   };
@@ -91,22 +92,11 @@ class Shelf {
     return number;
   }
 
-  void copy_integral(const std::uint16_t* source, int offset) {
-    std::uint16_t* target = integrals_.at(offset);
-    const std::ptrdiff_t pitch = layout_->pitch;
-    for (int x = 0; x < width_; x += kLanes) {
-      for (std::ptrdiff_t at = x, end = row_values_; at < end; at += pitch)
-        hn::Store(hn::LoadU(kU16, source + at), kU16, target + at);
-    }
-  }
-
   const model::Tables* cascade_;
-  const Layout* layout_;
-  int width_;
-  int windows_in_row_;
-  int row_values_;  // Of a row of windows.
-  int rows_;
-  Buffer<std::uint16_t> integrals_;
+  int pitch_;
+  int window_bytes_;
+  int capacity_;
+  Buffer<std::uint8_t> pixels_;
   std::vector<Window> windows_;
   std::vector<int> free_;
 };

@@ -23,14 +23,13 @@ class Tile {
   Tile(const Plan& plan, const GreyPlane& image, int max_height)
       : cascade_(plan.cascade),
         pitch_(plan.layouts[Layout::plain].pitch),
+        pixel_pitch_((row_length(cascade_->window_width) + kCacheLine) | kCacheLine),
         resizer_(image, row_length(cascade_->window_width)),
-        pixels_(kLanes + row_length(cascade_->window_width)),
+        pixels_(static_cast<std::size_t>(pixel_pitch_) * max_height + kCacheLine),
         integrals_(plan, max_height),
         contrast_(*cascade_),
         deviations_(has_contrast() ? static_cast<std::size_t>(pitch_) * max_height : 0),
-        losses_(has_chains(*cascade_) ? static_cast<std::size_t>(pitch_) * max_height : 0) {
-    *pixels_.at(kLanes - 1) = 0;
-  }
+        losses_(has_chains(*cascade_) ? static_cast<std::size_t>(pitch_) * max_height : 0) {}
 
   void start(const Level& level, const Band& band, int first_column, int columns) {
     step_ = level.step;
@@ -45,15 +44,16 @@ class Tile {
 
   // Makes the first `rows` rows of windows ready.
   void extend_to(int rows) {
-    std::uint16_t* pixels = pixels_.at(kLanes);
     while (height_ < (rows - 1) * step_ + cascade_->window_height) {
+      std::uint8_t* pixels = pixels_.at(kCacheLine + std::ptrdiff_t{height_} * pixel_pitch_);
+      pixels[-1] = 0;
       resizer_.resize_row(corner_.y + height_++, pixels);
       integrals_.add_row(pixels);
       if (!has_contrast()) continue;
       const int top = height_ - cascade_->window_height;
       if (top >= 0 && top % step_ == 0)
         contrast_.measure(columns_, deviations_.at(std::ptrdiff_t{top} * pitch_));
-      contrast_.add_row(pixels);
+      contrast_.add_row(pixels, pixel_pitch_);
     }
   }
 
@@ -61,16 +61,18 @@ class Tile {
 
   // For vectors of neighbours.
   [[nodiscard]] Source source() const {
-    if (step_ == 1) return {Layout::plain, integrals_.plain(), deviations_.at(0), losses_.at(0)};
-    return {Layout::split, integrals_.split(), deviations_.at(0), losses_.at(0)};
+    return {step_ == 1 ? Layout::plain : Layout::split, integrals_.values(), deviations_.at(0),
+            losses_.at(0)};
   }
   [[nodiscard]] int source_offset(unsigned window) const {
     return static_cast<int>(window / kTileWidth * step_ * pitch_ + window % kTileWidth);
   }
 
-  [[nodiscard]] const std::uint16_t* plain() const { return integrals_.plain(); }
-  [[nodiscard]] int plain_offset(unsigned window) const {
-    return static_cast<int>((window / kTileWidth * pitch_ + window % kTileWidth) * step_);
+  // For single windows. A row may be read on for a whole vector past a window.
+  [[nodiscard]] const std::uint8_t* pixels() const { return pixels_.at(kCacheLine); }
+  [[nodiscard]] int pixel_pitch() const { return pixel_pitch_; }
+  [[nodiscard]] int pixel_offset(unsigned window) const {
+    return static_cast<int>((window / kTileWidth * pixel_pitch_ + window % kTileWidth) * step_);
   }
 
   [[nodiscard]] std::int16_t deviation(int window) const { return *deviations_.at(source_offset(window)); }
@@ -97,14 +99,17 @@ class Tile {
   }
 
  private:
+  static constexpr int kCacheLine = 64;
+
   [[nodiscard]] std::int64_t spread_of(int window) const {
-    return spread_at(*cascade_, plain() + plain_offset(window), pitch_);
+    return spread_at(*cascade_, pixels() + pixel_offset(window), pixel_pitch_);
   }
 
   const model::Tables* cascade_;
   int pitch_;
+  int pixel_pitch_;  // An odd number of cache lines, of which one is spare.
   Resizer resizer_;
-  Buffer<std::uint16_t> pixels_;
+  Buffer<std::uint8_t> pixels_;
   Integrals integrals_;
   Contrast contrast_;
   Buffer<std::int16_t> deviations_;
