@@ -60,8 +60,8 @@ if(source)
   haar_add_fetched(FastFloat::fast_float HEADERS include TERMS LICENSE-MIT)
 endif()
 
-haar_find_or_fetch(pugixml p/pugixml/pugixml_1.16.orig.tar.gz
-  357bcab8877dc9943f355d3a72daba1b053238ba955f50fa81586afb65090219 1.11)
+haar_find_or_fetch(pugixml p/pugixml/pugixml_1.14.orig.tar.gz
+  610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e 1.11)
 if(source)
   haar_add_fetched(pugixml::pugixml HEADERS src SOURCES src/pugixml.cpp TERMS LICENSE.md)
 endif()
@@ -80,8 +80,8 @@ if(source)
   haar_add_fetched(hwy::hwy HEADERS . SOURCES hwy/abort.cc hwy/aligned_allocator.cc hwy/targets.cc TERMS LICENSE)
 endif()
 
-haar_find_or_fetch(TBB o/onetbb/onetbb_2023.1.0.orig.tar.xz
-  673850f8ce6a761d8b16222661447491f04f01ffda2638231802511371798057 2021.5 CONFIG)
+haar_find_or_fetch(TBB o/onetbb/onetbb_2022.1.0.orig.tar.xz
+  c220a5e4fe452f3a24f562212377dc796d90e8d4e9bfb3392524f18c8f48cd7f 2021.5 CONFIG)
 if(source)
   haar_add_fetched(TBB::tbb HEADERS include SOURCES src/tbb/*.cpp TERMS LICENSE.txt)
   target_compile_definitions(${fetched} PUBLIC __TBB_NO_IMPLICIT_LINKAGE=1
