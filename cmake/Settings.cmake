@@ -25,6 +25,9 @@ endmacro()
 
 set(oldest_GNU 16)
 set(oldest_Clang 22)
+if(CMAKE_CROSSCOMPILING)
+  set(oldest_GNU 15)  # Packaged cross compilers lag a release behind.
+endif()
 if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
   message(FATAL_ERROR "haardetect needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, but ${CMAKE_CXX_COMPILER} is version "
                       "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CC and CXX, and configure an empty build folder.")

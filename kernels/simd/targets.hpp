@@ -1,5 +1,7 @@
-// Which of Highway's instruction sets the kernels are compiled for. Include it before Highway.
+// Which of Highway's instruction sets the kernels are compiled for. Include it before the rest of Highway.
 #pragma once
+
+#include <hwy/base.h>  // For its version. It chooses no targets.
 
 // The kernels need vectors of 128 bits at least, so the last resort is Highway's emulation. The GCC bug
 // for which Highway avoids that needs strict aliasing, which the build turns off.
@@ -13,6 +15,9 @@
 // Instrumented code compiles slowly, so only AVX-512 and AVX2 are kept. With AVX2 as the build's baseline
 // there, no narrower target is compiled.
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)
+#elif defined(__clang__) && HWY_MAJOR == 1 && HWY_MINOR == 3
+// This release of Highway asks for AVX-512 by a name that Clang 22 no longer knows.
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_AVX3 | HWY_SSE4)
 #else
 // The later kinds of AVX-512, which have the lower bits, and SSE4 add too little to repay compiling them.
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4)
