@@ -36,6 +36,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures to build for")
 endif()
 enable_language(CUDA)
+set(CUDAToolkit_ROOT ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT})  # Or another CUDA in a system folder would come first.
 find_package(CUDAToolkit REQUIRED)
 
 # nvcc may use an older GCC than the rest does, whose folders would give the linker too old a C++ runtime.
