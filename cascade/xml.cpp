@@ -74,7 +74,7 @@ class Numbers {
     if (empty()) throw_bad_element(element_, "holds too few numbers");
     if (text_.starts_with('+')) text_.remove_prefix(1);
     double number = 0;
-    // libc++ lacks `std::from_chars` for doubles.
+    // Apple's libc++ lacks `std::from_chars` for doubles before macOS 26.
     const auto [end, error] = fast_float::from_chars(text_.data(), text_.data() + text_.size(), number);
     if (std::abs(number) >= 8 && looks_octal(text_.substr(0, end - text_.data()))) {
       throw_bad_element(element_, "holds an integer with a leading 0, which OpenCV would read as octal");

@@ -16,8 +16,10 @@ namespace haar {
 // decline.
 inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
-  constexpr std::size_t kPageBytes = std::size_t{2} << 20;
-  if (std::align(kPageBytes, kPageBytes, memory, bytes) != nullptr)
+  constexpr std::size_t kPageBytes = 2UZ << 20;
+  // A smaller block may lie in the program's heap, which would keep the advice once the block is freed.
+  constexpr std::size_t kAlwaysMappedBytes = 32UZ << 20;
+  if (bytes >= kAlwaysMappedBytes && std::align(kPageBytes, kPageBytes, memory, bytes) != nullptr)
     madvise(memory, bytes - bytes % kPageBytes, MADV_HUGEPAGE);
 #endif
 }

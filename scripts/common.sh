@@ -44,9 +44,11 @@ install_missing() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# install_from_conda FOLDER PACKAGE... makes FOLDER from conda-forge's packages, unless it exists.
+# install_from_conda FOLDER PACKAGE... makes FOLDER from conda-forge's packages, unless it has just those.
 install_from_conda() {
-  [[ -d $1 ]] || "${MAMBA_EXE:-micromamba}" create --yes --channel conda-forge --prefix "$@" >/dev/null
+  grep -qsxF -- "${*:2}" "$1/installed.txt" && return
+  "${MAMBA_EXE:-micromamba}" create --yes --channel conda-forge --prefix "$@" >/dev/null
+  echo "${*:2}" >"$1/installed.txt"
 }
 
 # Fills .venv with what builds, tests and lints the Python package.

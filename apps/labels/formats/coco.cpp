@@ -1,3 +1,4 @@
+#include <cmath>
 #include <format>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
@@ -13,7 +14,9 @@ using Json = nlohmann::json;
 // Exporters differ in whether numbers and ids are strings.
 std::string text_of(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return std::format("{:.17g}", value.get<double>());  // 100000.0 is 100000.
+  if (value.is_number_float() && std::fmod(value.get<double>(), 1) == 0) {
+    return std::format("{:.0f}", value.get<double>());
+  }
   return value.is_structured() || value.is_null() ? "" : value.dump();
 }
 

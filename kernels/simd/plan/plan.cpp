@@ -36,7 +36,9 @@ Layout make_layout(const model::Tables& cascade, Layout::Kind kind, int lanes) {
   const int length =
       is_packed ? (round_up(cascade.window_width, 2) + 1) * lanes : row_length(cascade.window_width);
   // An odd number of cache lines spreads the rows over the cache's sets.
-  Layout layout{.pitch = length * (cascade.has_tilted ? 2 : 1) + 32, .tilted_offset = length, .columns = {}};
+  Layout layout{.pitch = round_up(length * (cascade.has_tilted ? 2 : 1), 32) | 32,
+                .tilted_offset = length,
+                .columns = {}};
   for (int x = 0; x <= cascade.window_width; ++x) {
     layout.columns.push_back(kind == Layout::split ? x / 2 + x % 2 * length / 2
                                                    : x * (is_packed ? lanes : 1));

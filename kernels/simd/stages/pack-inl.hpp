@@ -27,7 +27,8 @@ class PackedWindows {
         diagonals_(
             plan.layouts[Layout::packed],
             cascade_->has_tilted ? (cascade_->window_width + cascade_->window_height + 1) * kLanes : 0) {
-    std::fill_n(values_.at(0), kLanes + pitch_, 0);
+    // The first row stays 0. `Diagonals` also reads the padding between rows.
+    std::fill_n(values_.at(0), kLanes + pitch_ * (cascade_->has_tilted ? cascade_->window_height : 1), 0);
   }
 
   // Takes up to a vector of the windows in a `Tile` or on a `Shelf`.

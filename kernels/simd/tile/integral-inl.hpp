@@ -38,6 +38,8 @@ class Integrals {
 
   HWY_NOINLINE void add_row(const std::uint8_t* pixels) {
     std::uint16_t* row = values_.at(kLanes + std::ptrdiff_t{++rows_} * pitch_);
+    if (has_tilted_)
+      row[is_split_ ? half_row_ - 1 : -1] = 0;  // What `Diagonals` reads left of the first column.
     is_split_ ? add_split_row(pixels, row) : add_plain_row(pixels, row);
   }
 
