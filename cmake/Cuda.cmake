@@ -39,7 +39,8 @@ enable_language(CUDA)
 set(CUDAToolkit_ROOT ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT})  # Or another CUDA in a system folder would come first.
 find_package(CUDAToolkit REQUIRED)
 
-# nvcc may use an older GCC than the rest does, whose folders would give the linker too old a C++ runtime.
+# nvcc may use an older GCC than the rest does, whose C++ runtime must not reach the linker.
+set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_LIBRARIES})
 set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
 set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc 12 has, which builds the wheels for CUDA 12 drivers.
 set(CMAKE_CUDA_EXTENSIONS OFF)
