@@ -41,7 +41,7 @@ use_static_library() {
   expect_the_face "$work/faces"
 
   read -ra flags < <(PKG_CONFIG_PATH=$work/moved/lib/pkgconfig pkg-config --cflags --libs haardetect)
-  "${CC:-cc}" "$work/faces.c" "${flags[@]}" -o "$work/with_pkg_config"
+  "${CC:-cc}" "$work/faces.c" ${LDFLAGS:+"$LDFLAGS"} "${flags[@]}" -o "$work/with_pkg_config"
   expect_the_face "$work/with_pkg_config"
   echo "The static library links with find_package and with pkg-config."
 }
