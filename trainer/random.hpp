@@ -41,7 +41,7 @@ class Random {
 
   std::vector<std::size_t> shuffled_indices(std::size_t count) {
     std::vector<std::size_t> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::iota(indices, 0);
     for (std::size_t end = count; end > 1; --end) std::swap(indices[end - 1], indices[below(end)]);
     return indices;
   }

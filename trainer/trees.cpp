@@ -43,7 +43,7 @@ train::Question arrange(std::vector<train::Pick>& picks, int objects, const Reci
 
 Router::Router(const BareTree& tree, const Recipe& recipe) {
   std::vector<float> numbers(tree.nodes.size() + 1);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   tables_ = model::flatten({recipe.kind(),
                             recipe.window().width,
                             recipe.window().height,

@@ -24,7 +24,7 @@ Errors match(std::span<const Region> boxes, const Labels& labels, double overlap
   Errors errors;
   std::vector<std::size_t>& free = errors.missed_objects;
   free.resize(labels.objects.size());
-  std::iota(free.begin(), free.end(), 0);
+  std::ranges::iota(free, 0);
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const auto overlap_with = [&](std::size_t object) {
       return overlap_of(boxes[i], labels.objects[object]);

@@ -64,7 +64,7 @@ class Components {
     for (int begin = 0; begin < std::ssize(hits);) begin = add_layer(hits, begin);
 
     parents_.resize(cells_.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
+    std::ranges::iota(parents_, 0);
     for (auto layer = layers_.begin(); layer != layers_.end(); ++layer) {
       for (auto other = layer; other != layers_.end(); ++other) connect(*layer, *other);
     }

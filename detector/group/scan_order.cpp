@@ -22,7 +22,7 @@ struct Entry {
   double score;
 };
 
-int bits_for(std::size_t count) { return static_cast<int>(std::bit_width(count - 1)); }
+int bits_for(std::size_t count) { return std::bit_width(count - 1); }
 
 // A comparison sort of a thousand hits takes a tenth as long as a GPU needs for the whole frame.
 std::span<Entry> radix_sort(std::span<Entry> entries, std::span<Entry> spare, int bits) {

@@ -16,7 +16,7 @@ int cpu_quota(const std::filesystem::path& root) {
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                           std::getline(groups, controllers, ':') &&
                                           std::getline(groups, path);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    if (!controllers.empty() && !("," + controllers + ",").contains(",cpu,")) continue;
     // Every group above limits it too, and a container may see only the top one.
     std::filesystem::path folder = root / "sys/fs/cgroup" / controllers;
     for (const std::filesystem::path& part : std::filesystem::path(path)) {

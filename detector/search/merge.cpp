@@ -36,7 +36,7 @@ bool could_be_one_object(const Claim& a, const Claim& b) {
 template <class Compare, class Key>
 std::vector<std::size_t> indices_by(std::size_t count, Compare compare, Key key) {
   std::vector<std::size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::iota(indices, 0);
   std::ranges::stable_sort(indices, compare, key);
   return indices;
 }

@@ -18,7 +18,7 @@
 // Every aarch64 processor has NEON. Vectors of unknown size, as SVE's, cannot be members of a class.
 #define HWY_COMPILE_ONLY_STATIC
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#elif defined(HAARDETECT_SANITIZED)
+#elifdef HAARDETECT_SANITIZED
 // Instrumented code compiles slowly, so only AVX-512 and AVX2 are kept. With AVX2 as the build's baseline
 // there, no narrower target is compiled.
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3 | HAAR_UNBUILDABLE_TARGETS)

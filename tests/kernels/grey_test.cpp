@@ -75,7 +75,7 @@ TEST(Grey, Doubles) { check_layouts<double>(SampleType::f64, -0.1, 1.1); }
 
 TEST(Grey, RoundsEverySixteenBitValue) {
   std::vector<std::uint16_t> samples(65536);
-  std::iota(samples.begin(), samples.end(), 0);
+  std::ranges::iota(samples, 0);
   expect_same_as_grey_at(view_of(samples, SampleType::u16, 0, 256, 256, 256, 1, 0));
 }
 

@@ -88,7 +88,7 @@ TEST_P(Searching, QuarterTurnsAndMirrorsLoseNoPixel) {
   constexpr Options kRaw{.scale_factor = 2, .min_neighbors = 0};
   const cv::Mat image = photo()({100, 60, 64, 48});
   cv::Mat numbers(image.size(), CV_32S);
-  std::iota(numbers.begin<int>(), numbers.end<int>(), 0);
+  std::ranges::iota(std::span(numbers.ptr<int>(), numbers.total()), 0);
   cv::Mat upright = image.clone();
   cv::Mat upright_numbers = numbers.clone();
   for (const double angle : {0, 90, 180, -90}) {
@@ -214,7 +214,7 @@ TEST_P(Searching, GivesEachOfManyAnglesItsOwnHits) {
   constexpr Options kRaw{.scale_factor = 4, .min_neighbors = 0};
   const cv::Mat image = photo()({140, 80, 20, 16});
   SearchPlan plan{{lopsided_cascade()}, std::vector<double>(150), true};
-  std::iota(plan.angles.begin(), plan.angles.end(), 0);
+  std::ranges::iota(plan.angles, 0);
   const std::vector<Finding> all = find(plan, image, kRaw);
   for (const double angle : {0, 127, 128, 149}) {
     std::vector<Finding> own = all;

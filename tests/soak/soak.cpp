@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <functional>
 #include <haardetect/haardetect.hpp>
+#include <iostream>
 #include <memory>
 #include <print>
 #include <string>
@@ -186,6 +187,6 @@ int main(int argc, char** argv) try {
   }
   return 0;
 } catch (const std::exception& error) {
-  std::println(stderr, "soak: {}", error.what());
+  std::cerr << "soak: " << error.what() << '\n';
   return 1;
 }

@@ -86,7 +86,7 @@ void write_blank_kernels(std::ostream& out, NamesAndFiles inputs) {
     std::ifstream file(inputs[i + 1]);
     out << "inline constexpr const char* " << inputs[i] << " = R\"ptx(";
     for (std::string line; std::getline(file, line);) {
-      if (line.find("used_bytes_mask") != std::string::npos) continue;
+      if (line.contains("used_bytes_mask")) continue;
       out << (line.starts_with(".version") ? ".version 8.0" : line) << '\n';
     }
     out << ")ptx\";\n";

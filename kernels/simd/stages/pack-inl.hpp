@@ -141,8 +141,8 @@ class PackedWindows {
     }
   }
 
-  alignas(64) std::array<std::int16_t, kLanes> deviations_{};
-  alignas(64) std::array<std::int16_t, kLanes> losses_{};
+  alignas(2 * kLanes) std::array<std::int16_t, kLanes> deviations_{};
+  alignas(2 * kLanes) std::array<std::int16_t, kLanes> losses_{};
   const model::Tables* cascade_;
   int pitch_;
   Buffer<std::uint16_t> values_;  // After one vector, for `Diagonals` to read.

@@ -35,7 +35,7 @@ class Shelf {
   // Frees the places of all other windows.
   void keep_only(std::span<const int> kept) {
     free_.resize(windows_.size());
-    std::iota(free_.begin(), free_.end(), 0);
+    std::ranges::iota(free_, 0);
     for (const int number : kept) free_[number] = -1;
     std::erase(free_, -1);
   }
