@@ -29,7 +29,7 @@ class Text {
     const char* end =
         std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, std::chars_format::fixed).ptr;
     const std::string_view digits(buffer.data(), end);
-    add(digits, !digits.contains('.') ? "." : "");
+    add(digits, digits.contains('.') ? "" : ".");
   }
 
   std::string text_;
